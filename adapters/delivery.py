@@ -1,0 +1,93 @@
+"""The order of posts in a thread, which is the same on every platform."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from pydantic import Field
+
+from adapters.posts import post_for, progress_post
+from adapters.thread import Thread
+from agents.events import Conclusion, Event, Started
+from agents.records import Options
+
+log = logging.getLogger(__name__)
+
+
+class ChatOptions(Options):
+    """The `[chat]` table of sodan.toml."""
+
+    progress_interval: float = Field(3, ge=0)  # seconds between edits of the progress message
+    retry_delay: float = Field(1, ge=0)  # seconds before a failed post is first tried again
+
+
+async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOptions) -> None:
+    """Post events in order. The pipeline runs ahead, so a slow platform never holds it up."""
+    queue: asyncio.Queue[Event | None] = asyncio.Queue()
+
+    async def run_ahead() -> None:
+        try:
+            async for event in events:
+                queue.put_nowait(event)
+        finally:
+            queue.put_nowait(None)
+
+    pipeline = asyncio.create_task(run_ahead())
+    progress = Progress(thread, options.progress_interval)
+    try:
+        while event := await queue.get():
+            await progress.show(event)
+            if post := post_for(event):
+                await thread.put(event.key, post)
+        await pipeline
+        await progress.finish()
+    finally:
+        pipeline.cancel()
+        progress.cancel()
+
+
+class Progress:
+    """The one message that is edited in place. Edits are best effort, and hold up no post."""
+
+    def __init__(self, thread: Thread, interval: float) -> None:
+        self._thread = thread
+        self._interval = interval
+        self._events: list[Event] = []
+        self._changed = asyncio.Event()
+        self._concluded = asyncio.Event()
+        self._editor: asyncio.Task[None] | None = None
+
+    async def show(self, event: Event) -> None:
+        self._events.append(event)
+        if isinstance(event, Started):
+            await self._put()  # awaited only this once, to stand first in the thread
+            self._editor = asyncio.create_task(self._keep_editing())
+        else:
+            self._changed.set()
+
+    async def finish(self) -> None:
+        self._concluded.set()
+        self._changed.set()
+        if self._editor:
+            await self._editor
+
+    def cancel(self) -> None:
+        if self._editor:
+            self._editor.cancel()
+
+    async def _keep_editing(self) -> None:
+        while not self._concluded.is_set():
+            await self._changed.wait()
+            self._changed.clear()
+            if not isinstance(self._events[-1], Conclusion):
+                await self._put()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._concluded.wait(), self._interval)
+        await self._put()
+
+    async def _put(self) -> None:
+        try:
+            await self._thread.put("progress", progress_post(self._events))
+        except Exception as error:
+            log.warning("The progress message was not updated: %s", error)

@@ -1,0 +1,19 @@
+"""A message to be shown, in terms that every platform can draw."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from agents.events import Citation
+from agents.language import Language
+
+
+@dataclass(frozen=True)
+class Post:
+    """Every string here may hold a user's, a document's or a model's words, and must stay text."""
+
+    kind: Literal["progress", "reply", "conclusion", "notice"]
+    language: Language
+    text: str  # in the markup of adapters.markup
+    heading: str = ""
+    note: str = ""  # small print
+    citations: tuple[Citation, ...] = ()

@@ -1,0 +1,77 @@
+"""The terminal: answers on stdout, live progress on stderr."""
+
+import re
+from collections.abc import AsyncIterator
+
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from adapters import markup
+from adapters.post import Post
+from adapters.posts import post_for, progress_post, source_name
+from agents.events import Event, Started
+
+_FORMS = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
+_STYLES = {"bold": "bold", "link": "underline", "inserted": "green", "deleted": "red"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal
+
+
+async def show(events: AsyncIterator[Event]) -> list[Event]:
+    out, err = Console(highlight=False, soft_wrap=True), Console(stderr=True)
+    seen: list[Event] = []
+    spinner = err.status("")
+    try:
+        async for event in events:
+            seen.append(event)
+            spinner.stop()
+            if post := post_for(event):
+                for part in _drawn(post):
+                    out.print(part)
+            spinner.update(Text(progress_post(seen).text))
+            spinner.start()
+    finally:
+        spinner.stop()
+    if isinstance(seen[0], Started):
+        err.print(Text(progress_post(seen).text, "dim"))
+    return seen
+
+
+async def show_json(events: AsyncIterator[Event]) -> list[Event]:
+    seen = []
+    async for event in events:
+        seen.append(event)
+        print(event.model_dump_json(exclude={"passages"}), flush=True)
+    return seen
+
+
+def _drawn(post: Post) -> list[RenderableType]:
+    parts: list[RenderableType] = []
+    if post.heading:
+        colour = "bold green" if post.kind == "conclusion" else "bold cyan"
+        note = f"  {post.note}" if post.note else ""
+        parts.append(Text.assemble((f"■ {post.heading}", colour), (note, "dim")))
+    parts += map(_block, markup.parse(_CONTROL.sub("", post.text)))
+    if post.kind == "conclusion" and post.citations:
+        parts.append("")
+    for cited in post.citations:
+        source = (
+            f"[{cited.number}] {source_name(cited, post.language)}  {cited.url or cited.document}"
+        )
+        parts.append(Text(_CONTROL.sub("", source), "dim"))
+    return [*parts, ""]
+
+
+def _block(block: markup.Line | markup.Table) -> RenderableType:
+    if isinstance(block, markup.Table):
+        grid = Grid()
+        for title in block.rows[0]:
+            grid.add_column(Text(title), overflow="fold", no_wrap=False)
+        for row in block.rows[1:]:
+            grid.add_row(*map(Text, row))
+        return grid
+    lead = {"text": "", "quote": "│ ", "item": f"{'  ' * block.depth}{block.marker} "}[block.kind]
+    spans = [
+        (_FORMS.get(s.style, "{}").format(s.text), _STYLES.get(s.style, "")) for s in block.spans
+    ]
+    return Text.assemble((lead, "dim"), *spans)

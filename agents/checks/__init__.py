@@ -1,0 +1,1 @@
+"""What a text must pass before an employee sees it."""

@@ -1,0 +1,1 @@
+"""The company's documents: reading them, indexing them and searching them."""

@@ -1,0 +1,32 @@
+"""What a search finds."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from agents.records import Record
+
+
+class Passage(Record):
+    """A piece of a document that is small enough to quote, with all that a citation needs."""
+
+    folder: str
+    document: str  # the file's path within its folder
+    title: str
+    section: str
+    text: str
+    page: int | None = None
+    effective: date | None = None  # the latest date on which the document says it took effect
+    url: str | None = None
+
+    @property
+    def label(self) -> str:
+        """The document and its innermost heading, as a person would cite them."""
+        page = f"p.{self.page}" if self.page else ""
+        return " ".join(filter(None, [self.title, self.section.rpartition(" > ")[2], page]))
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float  # orders the hits of one search, and means nothing beyond it
+    strong: bool  # close enough to the question to be shown with no model's judgement

@@ -1,0 +1,14 @@
+"""Plain text."""
+
+from charset_normalizer import from_bytes
+
+from agents.knowledge.readers.document import Unreadable
+
+
+def decode(data: bytes) -> str:
+    # Left to choose among all encodings, it takes short Shift_JIS for Korean; with its usual
+    # threshold, it refuses a form's blanks (＿＿＿).
+    encodings = ["utf_8", "utf_16", "cp932", "cp1252"]
+    if (text := from_bytes(data, cp_isolation=encodings, threshold=1.0).best()) is None:
+        raise Unreadable("It is not UTF-8, UTF-16, Shift_JIS or Windows-1252. Save it as UTF-8.")
+    return str(text)

@@ -1,0 +1,56 @@
+"""The pipeline: plan, consult, conclude."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
+from dataclasses import replace
+
+from agents.courtesy import courtesy_for
+from agents.events import Conclusion, Event, Started
+from agents.expert import consult
+from agents.planner import make_plan
+from agents.question import Question, remembered
+from agents.stages import Stages, fastest_first
+from agents.summarizer import conclude
+from agents.team import Team
+
+
+async def answer(
+    question: Question, team: Team, done: Mapping[str, Event] | None = None
+) -> AsyncGenerator[Event, None]:
+    """Yield each event as it happens, ending with a conclusion.
+
+    A stage whose key is in `done` is yielded again, not run: that is how an answer resumes.
+    """
+    if courtesy := courtesy_for(question):
+        yield courtesy
+        return
+    yield Started(key="started", language=question.language)
+
+    stages = Stages(done or {})
+    question = _with_usable_history(question, team)
+    plan = await stages.run("plan", make_plan, question, team)
+    yield plan
+    if plan.clarify:
+        yield Conclusion(
+            key="conclusion", language=plan.language, status="clarify", text=plan.clarify
+        )
+        return
+
+    replies = []
+    consultations = (
+        stages.run(f"reply:{name}", consult, team.experts[name], question, plan, team)
+        for name in plan.experts
+        if name in team.experts  # the settings may have changed since a stored plan was made
+    )
+    async with aclosing(fastest_first(consultations)) as finished:
+        async for reply in finished:
+            replies.append(reply)
+            yield reply
+
+    yield await stages.run("conclusion", conclude, question, plan, replies, team)
+
+
+def _with_usable_history(question: Question, team: Team) -> Question:
+    folders = [folder.name for folder in team.folders_open_to(question.audience)]
+    history = remembered(question.history, folders, team.limits.history_chars)
+    return replace(question, history=history)

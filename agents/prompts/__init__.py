@@ -1,0 +1,57 @@
+"""Prompts: fixed instructions first, so that providers can cache them, then the data."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from agents.citations import without_markers
+from agents.knowledge.passage import Passage
+from agents.question import Question
+
+if TYPE_CHECKING:
+    from openai.types.chat import ChatCompletionMessageParam as Message
+
+
+@cache
+def instructions(name: str) -> str:
+    return files(__name__).joinpath(f"{name}.md").read_text(encoding="utf-8")
+
+
+def prompt(system: str, *data: str) -> "list[Message]":
+    return [
+        {"role": "system", "content": system.strip()},
+        {"role": "user", "content": "\n\n".join(filter(None, data))},
+    ]
+
+
+def tagged(tag: str, text: str, **attributes: object) -> str:
+    """Fence in text that we did not write. It cannot close the fence, or open another."""
+    pairs = "".join(
+        f' {name}="{_inert(str(value)).replace(chr(34), chr(39))}"'
+        for name, value in attributes.items()
+        if value
+    )
+    return f"<{tag}{pairs}>\n{_inert(text)}\n</{tag}>"
+
+
+def conversation(question: Question) -> str:
+    """Today's date, the earlier turns and the question. Old `[n]` would point at new passages."""
+    earlier = [
+        tagged("earlier", f"Employee: {turn.text}\nSodan: {without_markers(turn.answer)}")
+        for turn in question.history
+    ]
+    today = f"Today is {question.today:%A}, {question.today}."
+    return "\n".join([today, *earlier, tagged("question", question.text)])
+
+
+def numbered(passages: Sequence[Passage]) -> str:
+    return "\n".join(
+        tagged("passage", p.text, id=n, document=p.title, section=p.section, effective=p.effective)
+        for n, p in enumerate(passages, 1)
+    )
+
+
+def _inert(text: str) -> str:
+    return re.sub(r"<(?=/?[A-Za-z])", "‹", text)

@@ -1,0 +1,76 @@
+"""Who answers, with what, and within which limits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pydantic import Field
+
+from agents.knowledge.folder import Audience, Folder
+from agents.knowledge.library import Library
+from agents.language import Phrase
+from agents.model import Models
+from agents.records import Options
+
+
+class Limits(Options):
+    """The `[answers]` table of sodan.toml."""
+
+    min_experts: int = Field(2, ge=1)
+    max_length: int = Field(2000, ge=200)  # characters in a reply or a conclusion
+    max_searches: int = Field(1, ge=0)  # further searches that an expert may ask for
+    passage_chars: int = Field(6000, ge=500)  # of documents in an expert's prompt
+    history_chars: int = Field(6000, ge=0)  # of earlier turns in any prompt
+
+
+@dataclass(frozen=True)
+class Expert:
+    name: str
+    title: Phrase
+    description: str  # the planner chooses by this
+    instructions: str = ""
+    folders: tuple[Folder, ...] = ()
+    contact: str | None = None
+    timeout: float | None = None
+
+    @property
+    def is_general(self) -> bool:
+        """The one expert that answers from the model's knowledge, and never for the company."""
+        return self.name == "general"
+
+    def folders_open_to(self, audience: Audience) -> list[Folder]:
+        return [folder for folder in self.folders if folder.is_open_to(audience)]
+
+
+@dataclass(frozen=True)
+class Team:
+    experts: Mapping[str, Expert]
+    library: Library
+    models: Models
+    limits: Limits = field(default_factory=Limits)
+
+    def folders_open_to(self, audience: Audience) -> list[Folder]:
+        experts = self.experts.values()
+        return list(dict.fromkeys(f for e in experts for f in e.folders_open_to(audience)))
+
+    def experts_open_to(self, audience: Audience) -> list[Expert]:
+        """An expert with no documents for this audience has nothing to say, so is not named."""
+        return [e for e in self.experts.values() if e.is_general or e.folders_open_to(audience)]
+
+
+DEFAULT_EXPERTS = (
+    Expert(
+        "rules",
+        Phrase(ja="社内規定", en="Company rules"),
+        "Work rules and company policies: hours, leave, pay, benefits, expenses, conduct, security",
+    ),
+    Expert(
+        "sales",
+        Phrase(ja="営業", en="Sales"),
+        "Sales practice: customers, proposals, pricing, contracts, entertaining, sales tools",
+    ),
+    Expert(
+        "general",
+        Phrase(ja="一般知識", en="General knowledge"),
+        "Knowledge from outside the company: the law, terms, technology, business manners",
+    ),
+)

@@ -1,0 +1,43 @@
+"""One file a command, and here what they share."""
+
+import os
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from agents.errors import SodanError
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+T = TypeVar("T")
+
+docs_option = click.option(
+    "--docs",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Your documents: DIR/sales goes to the sales expert, and the rest to rules.",
+)
+debug_option = click.option("--debug", is_flag=True, help="Show each model call and tool call.")
+
+
+def run(
+    command: "Callable[[Settings], Coroutine[Any, Any, T]]",
+    docs: Path | None = None,
+    *,
+    debug: bool = False,
+    serving: bool = False,
+) -> T:
+    """Run a command with the settings. A user's mistake ends it with one line, no traceback."""
+    import asyncio
+
+    from bot.logs import start_logging
+    from bot.settings import Settings
+
+    start_logging(os.environ, debug=debug, serving=serving)
+    try:
+        return asyncio.run(command(Settings.load(os.environ, docs)))
+    except SodanError as error:
+        raise click.ClickException(str(error)) from error

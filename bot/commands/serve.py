@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.commands import debug_option, docs_option, run
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+
+@click.command()
+@docs_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=3978, show_default=True)
+@click.option("--teams-dev", is_flag=True, help="Accept unsigned Teams activities, on loopback.")
+@debug_option
+def serve(docs: Path | None, host: str, port: int, teams_dev: bool, debug: bool) -> None:
+    """Answer in Slack and Teams.
+
+    \b
+    Examples:
+      sodan serve --docs handbook
+      sodan serve --host 0.0.0.0 --port 8080
+    """
+    import asyncio
+    import signal
+
+    from bot.server import serving
+
+    async def until_stopped(settings: "Settings") -> None:
+        loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+        async with serving(settings, host, port, teams_dev):
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
+            await stopped.wait()
+
+    run(until_stopped, docs, debug=debug, serving=True)

@@ -1,0 +1,73 @@
+"""The shape of sodan.toml."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints, ValidationError, model_validator
+
+from adapters.delivery import ChatOptions
+from agents.errors import SodanError
+from agents.knowledge.readers.text import decode
+from agents.language import Phrase
+from agents.model import ModelOptions
+from agents.records import Options
+from agents.team import Limits
+
+
+class FolderTable(Options):
+    path: str
+    groups: Annotated[list[str], Field(min_length=1)] | None = None
+    url: Annotated[str, StringConstraints(pattern=r"^https?://")] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_path_is_enough(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str) else value
+
+
+class ExpertTable(Options):
+    title: Phrase | None = None
+    description: str | None = None
+    instructions: str = ""
+    contact: str | None = None
+    docs: list[FolderTable] = []
+    model: str | None = None
+    timeout: float | None = Field(None, gt=0)
+
+
+class Config(Options):
+    experts: dict[Annotated[str, StringConstraints(pattern=r"^[\w-]+$")], ExpertTable] = {}
+    models: ModelOptions = ModelOptions()
+    answers: Limits = Limits()
+    chat: ChatOptions = ChatOptions()
+
+
+def read_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(tomllib.loads(decode(path.read_bytes())))
+    except OSError as error:
+        raise SodanError(f"Cannot open {path}: {error.strerror}. Check SODAN_CONFIG.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SodanError(
+            f"{path} is not valid TOML: {error}. Use straight quotes, and / in paths."
+        ) from error
+    except ValidationError as error:
+        raise SodanError(f"{path}: {_first_mistake(error)}") from error
+
+
+def _first_mistake(error: ValidationError) -> str:
+    mistake = error.errors()[0]
+    place = ".".join(map(str, mistake["loc"]))
+    if mistake["type"] != "extra_forbidden":
+        return f"{place} is wrong. {mistake['msg']}."
+    schema = Config.model_json_schema()
+    known = {key for table in [schema, *schema["$defs"].values()] for key in table["properties"]}
+    key = str(mistake["loc"][-1])
+    if key in known:
+        return f"{place} is in the wrong table. See docs/settings.md for where it belongs."
+    guesses = difflib.get_close_matches(key.lower(), known, n=1)
+    return f"{place} is not a setting. " + (
+        f"Did you mean {guesses[0]}?" if guesses else "Remove it."
+    )

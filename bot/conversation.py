@@ -1,0 +1,41 @@
+"""A conversation in the terminal. Its history lasts as long as the command."""
+
+import signal
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from adapters import terminal
+from agents.errors import SodanError
+from agents.knowledge.folder import Audience
+from agents.orchestrator import answer
+from agents.question import Question, Turn
+from bot.settings import Settings
+from bot.team import open_team
+
+
+async def converse(
+    settings: Settings, messages: Iterable[str], experts: Sequence[str], as_json: bool
+) -> bool:
+    """Answer each message in turn. False if the last answer failed."""
+    show = terminal.show_json if as_json else terminal.show
+    history: list[Turn] = []
+    async with open_team(settings) as team:
+        if unknown := [name for name in experts if name not in team.experts]:
+            raise SodanError(f"There is no expert {unknown[0]}. Use {', '.join(team.experts)}.")
+        for text in messages:
+            question = Question(text, tuple(history), Audience(private=True), experts)
+            history.append(Turn(text, await show(answer(question, team))))
+    last = history[-1].conclusion if history else None
+    return last is None or last.status != "failed"
+
+
+def typed_lines() -> Iterator[str]:
+    # asyncio's own handler only cancels the task, which a blocked read would never notice.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    while True:
+        if sys.stdin.isatty():
+            print("> ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line or line.strip().lower() in ("exit", "quit", "終了"):
+            return
+        yield line.strip()

@@ -1,0 +1,87 @@
+"""Which experts there are, and which folders each reads."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from agents.errors import SodanError
+from agents.knowledge.folder import Folder
+from agents.language import Phrase
+from agents.team import DEFAULT_EXPERTS, Expert
+from bot.config import ExpertTable, FolderTable
+from bot.settings import Settings
+
+SAMPLE = Path(__file__).parent / "sample"
+
+
+def experts_of(settings: Settings) -> dict[str, Expert]:
+    experts = {expert.name: expert for expert in DEFAULT_EXPERTS}
+    base = settings.config_path.parent if settings.config_path else Path()
+    for name, table in settings.config.experts.items():
+        experts[name] = _configured(name, table, experts.get(name), base)
+    if settings.uses_sample:
+        for name in ("rules", "sales"):
+            sample = Folder(f"sample/{name}", SAMPLE / name)
+            experts[name] = replace(experts[name], folders=(sample,))
+    elif settings.docs:
+        experts |= _reading(settings.docs, experts)
+    _check_folders(folders_of(experts))
+    return experts
+
+
+def folders_of(experts: dict[str, Expert]) -> list[Folder]:
+    return list(dict.fromkeys(folder for expert in experts.values() for folder in expert.folders))
+
+
+def _configured(name: str, table: ExpertTable, default: Expert | None, base: Path) -> Expert:
+    if name == "general" and table.docs:
+        raise SodanError("experts.general cannot have docs. Give them to another expert.")
+    if not default and not (table.description and table.docs):
+        raise SodanError(f"experts.{name} needs a description and docs. Add them to sodan.toml.")
+    expert = default or Expert(name, Phrase(ja=name, en=name), "")
+    return replace(
+        expert,
+        title=table.title or expert.title,
+        description=table.description or expert.description,
+        instructions=table.instructions,
+        folders=tuple(_folder(docs, base) for docs in table.docs),
+        contact=table.contact,
+        timeout=table.timeout,
+    )
+
+
+def _folder(table: FolderTable, base: Path) -> Folder:
+    written = Path(table.path.replace("\\", "/"))
+    path = (base / written.expanduser()).resolve()
+    return Folder(written.as_posix(), path, frozenset(table.groups or ()), table.url)
+
+
+def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
+    """--docs replaces the folders of rules and sales, but lifts no restriction on any."""
+    root = docs.expanduser().resolve()
+    if not root.is_dir():
+        raise SodanError(f"There is no folder {docs}. Give --docs the folder of your documents.")
+    configured = {folder.path: folder for folder in folders_of(experts)}
+
+    def folder(path: Path) -> Folder:
+        nearest = next((configured[p] for p in (path, *path.parents) if p in configured), None)
+        groups = nearest.groups if nearest else frozenset()
+        return configured.get(path) or Folder(path.as_posix(), path, groups)
+
+    inside = {path.name.lower(): path for path in root.iterdir() if path.is_dir()}
+    changed = {}
+    for name, paths in {"rules": [root], "sales": []}.items():
+        paths += [inside[name]] if name in inside else []
+        paths += [f.path for f in experts[name].folders if f.path.is_relative_to(root)]
+        changed[name] = replace(experts[name], folders=tuple(map(folder, dict.fromkeys(paths))))
+    return changed
+
+
+def _check_folders(folders: list[Folder]) -> None:
+    if not folders:
+        raise SodanError('No expert has documents. Under [experts.rules], add docs = ["a/folder"].')
+    seen: dict[Path, Folder] = {}
+    for folder in folders:
+        if not folder.path.is_dir():
+            raise SodanError(f"There is no folder {folder.path}. Create it, or correct sodan.toml.")
+        if seen.setdefault(folder.path, folder) != folder:
+            raise SodanError(f"{folder.name} is listed twice, differently. Make the entries equal.")

@@ -1,0 +1,56 @@
+"""Which model provider the environment names."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from agents.errors import SodanError
+from agents.model import Models
+from bot.settings import Settings
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+AZURE_API_VERSION = "2024-10-21"  # the first stable version with structured outputs
+
+
+def models_of(settings: Settings) -> Models:
+    options = settings.config.models
+    default = settings.environ.get("SODAN_MODEL", options.default)
+    named = {
+        "planner": options.planner,
+        "summarizer": options.summarizer,
+        **{name: table.model for name, table in settings.config.experts.items()},
+    }
+    by_agent = {agent: model for agent, model in named.items() if model}
+    if by_agent and not default:
+        raise SodanError("Some agents have a model and the rest have none. Set SODAN_MODEL.")
+    client = provider_client(settings.environ, options.retries) if default else None
+    return Models(client, options.model_copy(update={"default": default}), by_agent)
+
+
+def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
+    from openai import AsyncAzureOpenAI, AsyncOpenAI
+
+    for name in ("AZURE_OPENAI_ENDPOINT", "OPENAI_BASE_URL"):
+        if not environ.get(name, "https://").startswith(("http://", "https://")):
+            raise SodanError(f"{name} is not an address. Start it with https:// or http://.")
+    if endpoint := environ.get("AZURE_OPENAI_ENDPOINT"):
+        if "AZURE_OPENAI_API_KEY" not in environ:
+            raise SodanError(
+                "AZURE_OPENAI_ENDPOINT is set without a key. Set AZURE_OPENAI_API_KEY."
+            )
+        return AsyncAzureOpenAI(
+            azure_endpoint=endpoint,
+            api_key=environ["AZURE_OPENAI_API_KEY"],
+            api_version=environ.get("OPENAI_API_VERSION", AZURE_API_VERSION),
+            max_retries=retries,
+        )
+    if not environ.keys() & {"OPENAI_API_KEY", "OPENAI_BASE_URL"}:
+        raise SodanError(
+            "A model is named, but no provider. Set OPENAI_API_KEY or OPENAI_BASE_URL."
+        )
+    return AsyncOpenAI(
+        api_key=environ.get("OPENAI_API_KEY", "unused"),  # local servers need none
+        base_url=environ.get("OPENAI_BASE_URL"),
+        max_retries=retries,
+    )

@@ -1,0 +1,80 @@
+"""One process that serves Slack and Teams."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from aiohttp import web
+
+from adapters.job import Platform
+from adapters.slack import slack_platform
+from adapters.teams import teams_platform
+from agents.errors import SodanError
+from bot.queue import Queue
+from bot.settings import Settings
+from bot.store.journal import Journal
+from bot.team import open_team
+from bot.worker import Worker
+
+log = logging.getLogger(__name__)
+
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings, host: str, port: int, teams_dev: bool = False
+) -> AsyncIterator[str]:
+    """Serve until the block ends. Yields the server's address."""
+    if teams_dev and host not in LOOPBACK:
+        raise SodanError(
+            "--teams-dev checks no signatures, so it only binds to loopback. Drop --host."
+        )
+    async with AsyncExitStack() as stack:
+        journal = Journal(settings.home / "sodan.db")
+        stack.callback(journal.close)
+        team = await stack.enter_async_context(open_team(settings))
+        chat = settings.config.chat
+        platforms: dict[str, Platform] = {}
+        queue = Queue(journal, Worker(team, journal, platforms, chat).run)
+
+        slack = slack_platform(settings.environ, chat, queue.submit, journal)
+        teams = teams_platform(settings.environ, chat, queue.submit, journal, dev=teams_dev)
+        platforms |= {platform.name: platform for platform in (slack, teams) if platform}
+        if not platforms:
+            raise SodanError(
+                "Neither Slack nor Teams is set up. Set SLACK_BOT_TOKEN or TEAMS_APP_ID, "
+                "or try --teams-dev."
+            )
+        app = web.Application()
+        app.add_routes([web.get("/healthz", _ok), web.get("/readyz", _ok)])
+        for platform in platforms.values():
+            stack.push_async_callback(platform.stop)
+            await platform.start()
+            app.add_routes(platform.routes())
+        await queue.start()
+        stack.push_async_callback(queue.stop)
+
+        address = await stack.enter_async_context(_listening(app, host, port))
+        log.info("Serving %s at %s", " and ".join(platforms), address)
+        yield address
+
+
+@asynccontextmanager
+async def _listening(app: web.Application, host: str, port: int) -> AsyncIterator[str]:
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise SodanError(
+                f"Cannot listen: {error.strerror}. Change --host or --port."
+            ) from error
+        yield f"http://{host}:{runner.addresses[0][1]}"
+    finally:
+        await runner.cleanup()
+
+
+async def _ok(request: web.Request) -> web.Response:
+    return web.Response(text="ok")

@@ -1,0 +1,36 @@
+"""Everything that one run is told: sodan.toml, the environment and --docs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from bot.config import Config, read_config
+
+
+@dataclass(frozen=True)
+class Settings:
+    config: Config
+    config_path: Path | None
+    docs: Path | None
+    environ: Mapping[str, str] = field(repr=False)  # it holds the secrets
+
+    @classmethod
+    def load(cls, environ: Mapping[str, str], docs: Path | None = None) -> "Settings":
+        environ = {name: value.strip() for name, value in environ.items() if value.strip()}
+        path = Path(environ.get("SODAN_CONFIG", "sodan.toml")).expanduser()
+        if path.is_dir():
+            path /= "sodan.toml"
+        if "SODAN_CONFIG" not in environ and not path.exists():
+            return cls(Config(), None, docs, environ)
+        return cls(read_config(path), path.resolve(), docs, environ)
+
+    @property
+    def home(self) -> Path:
+        """Where the index and the database live."""
+        return Path(self.environ.get("SODAN_HOME") or user_data_path("sodan", False)).expanduser()
+
+    @property
+    def uses_sample(self) -> bool:
+        return self.docs is None and self.config_path is None

@@ -1,0 +1,1 @@
+"""Jobs, their events and their posts, in SQL."""

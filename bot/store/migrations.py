@@ -1,0 +1,43 @@
+"""The schema, as numbered steps. A released step never changes: add another."""
+
+from sqlalchemy import Connection, text
+
+from agents.errors import SodanError
+
+MIGRATIONS = [
+    [
+        """CREATE TABLE jobs (
+            id TEXT PRIMARY KEY,
+            conversation TEXT NOT NULL,
+            asker TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
+            finished DOUBLE PRECISION,
+            body TEXT NOT NULL
+        )""",
+        "CREATE INDEX jobs_by_conversation ON jobs (conversation, created)",
+        """CREATE TABLE events (
+            job TEXT NOT NULL,
+            key TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
+            body TEXT NOT NULL,
+            PRIMARY KEY (job, key)
+        )""",
+        """CREATE TABLE posts (
+            job TEXT NOT NULL,
+            key TEXT NOT NULL,
+            message TEXT,
+            PRIMARY KEY (job, key)
+        )""",
+    ],
+]
+
+
+def migrate(connection: Connection) -> None:
+    connection.execute(text("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"))
+    applied = connection.execute(text("SELECT count(*) FROM migrations")).scalar_one()
+    if applied > len(MIGRATIONS):
+        raise SodanError("The database was written by a newer Sodan. Upgrade this one.")
+    for number, statements in enumerate(MIGRATIONS[applied:], applied + 1):
+        connection.execute(text("INSERT INTO migrations VALUES (:number)"), {"number": number})
+        for statement in statements:
+            connection.execute(text(statement))

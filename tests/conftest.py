@@ -1,0 +1,102 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+from aiohttp.test_utils import TestServer
+
+from agents.orchestrator import answer
+from agents.question import Question
+from bot.settings import Settings
+from bot.team import open_team
+from tests.fakes.model import FakeModel
+from tests.support import DOCUMENTS, QUICK, toml, write_files
+
+OUTSIDE = ("SODAN_", "OPENAI_", "AZURE_", "SLACK_", "TEAMS_", "BRAVE_", "SEARXNG_")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test meets the developer's keys, proxy, settings or data."""
+    for name in list(os.environ):
+        if name.startswith(OUTSIDE) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SODAN_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+async def stack():
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def host(stack):
+    """Put an aiohttp application on a loopback port, and return its address."""
+
+    async def host(app):
+        server = TestServer(app, host="127.0.0.1")
+        await server.start_server(shutdown_timeout=0.05)
+        stack.push_async_callback(server.close)
+        return f"http://127.0.0.1:{server.port}"
+
+    return host
+
+
+@pytest.fixture
+async def model(host):
+    fake = FakeModel()
+    fake.url = await host(fake.app)
+    return fake
+
+
+@pytest.fixture
+def docs(tmp_path):
+    """A small company, in docs/rules and docs/sales."""
+    return write_files(tmp_path / "docs", DOCUMENTS)
+
+
+@pytest.fixture
+def settings(tmp_path, docs):
+    """Settings for the small company. Keyword arguments are tables of sodan.toml."""
+
+    def settings(environ=None, docs=None, **tables):
+        company = {name: {"docs": [f"docs/{name}"]} for name in ("rules", "sales")}
+        defaults = {"experts": company, **QUICK}
+        merged = {name: defaults.get(name, {}) | tables.get(name, {}) for name in defaults | tables}
+        (tmp_path / "sodan.toml").write_text(toml(merged), encoding="utf-8")
+        return Settings.load({"SODAN_HOME": str(tmp_path / "home"), **(environ or {})}, docs)
+
+    return settings
+
+
+@pytest.fixture
+def team(stack, settings):
+    async def team(environ=None, **tables):
+        return await stack.enter_async_context(open_team(settings(environ, **tables)))
+
+    return team
+
+
+@pytest.fixture
+def ask(team, model):
+    """Put one question to the small company and the scripted model, and return the events."""
+
+    async def ask(question, **tables):
+        question = Question(question) if isinstance(question, str) else question
+        return [event async for event in answer(question, await team(model.environ, **tables))]
+
+    return ask
+
+
+@pytest.fixture
+def serve(stack, settings):
+    """Run `sodan serve` in this process, and return its address."""
+
+    async def serve(environ, teams_dev=False, **tables):
+        from bot.server import serving
+
+        server = serving(settings(environ, **tables), "127.0.0.1", 0, teams_dev)
+        return await stack.enter_async_context(server)
+
+    return serve
