@@ -11,7 +11,7 @@ QUOTE_CHARS = 200
 
 MARKER = re.compile(r"\[(\d{1,3})\]")
 _LOOSE_MARKER = re.compile(r"[\[［【](\d{1,3}(?:\s?[,、，]\s?\d{1,3})*)[\]］】]")
-_SENTENCE = re.compile(r"[^\n]+?(?:[。！？]|[.!?](?= [A-Z])|$)(?: ?\[\d+\])*", re.MULTILINE)
+_SENTENCE = re.compile(r"[^\n]+?(?:[。！？]|[.!?](?= [A-Z]| ?\[\d)|$)(?: ?\[\d+\])*", re.MULTILINE)
 
 
 def tidy_markers(text: str) -> str:

@@ -30,10 +30,10 @@ async def converse(
 
 
 def typed_lines() -> Iterator[str]:
-    # asyncio's own handler only cancels the task, which a blocked read would never notice.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     while True:
         if sys.stdin.isatty():
+            # asyncio's own handler only cancels the task, which a blocked read would not notice.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             print("> ", end="", file=sys.stderr, flush=True)
         line = sys.stdin.readline()
         if not line or line.strip().lower() in ("exit", "quit", "終了"):

@@ -1,11 +1,15 @@
+import asyncio
+import logging
 import os
 from contextlib import AsyncExitStack
 
 import pytest
 from aiohttp.test_utils import TestServer
+from click.testing import CliRunner
 
 from agents.orchestrator import answer
 from agents.question import Question
+from bot import cli
 from bot.settings import Settings
 from bot.team import open_team
 from tests.fakes.model import FakeModel
@@ -100,3 +104,18 @@ def serve(stack, settings):
         return await stack.enter_async_context(server)
 
     return serve
+
+
+@pytest.fixture
+def sodan():
+    """Run the command line in this process, on a thread, so that the fakes can answer it."""
+
+    async def sodan(*arguments, environ=None, stdin=None):
+        arguments = list(map(str, arguments))
+        return await asyncio.to_thread(
+            CliRunner().invoke, cli.sodan, arguments, stdin, environ, catch_exceptions=False
+        )
+
+    handlers = logging.root.handlers[:]
+    yield sodan
+    logging.root.handlers[:] = handlers

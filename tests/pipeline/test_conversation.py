@@ -1,0 +1,77 @@
+import pytest
+
+from agents.events import Conclusion
+from agents.language import language_of
+from agents.orchestrator import answer
+from agents.question import Question, Turn, remembered
+from tests.fakes.model import plan
+from tests.support import REMOTE
+
+
+def turn(text, said="", **more):
+    return Turn(text, [Conclusion(language="en", status="answered", text=said, **more)])
+
+
+async def test_a_follow_up_is_planned_with_the_conversation(model, ask):
+    first = await ask(REMOTE)
+    model.script["planner"] = plan("rules", "general", queries=["パートタイマー 在宅勤務"])
+    await ask(Question("バイトは?", [Turn(REMOTE, first)]))
+
+    assert f"Employee: {REMOTE}" in model.calls_by("planner")[-1].prompt
+    assert "週1日" in "".join(model.calls_by("rules")[-1].passages.values())
+
+
+async def test_quote_mode_follows_up_too(team):
+    question = Question("and the receipts?", [turn("What is the hotel limit?")])
+    events = [event async for event in answer(question, await team())]
+
+    assert events[1].queries == ("What is the hotel limit? and the receipts?",)
+    assert "within 10 days" in events[-1].text
+
+
+def test_the_oldest_turns_are_dropped_first():
+    history = [turn(letter * 10, "x" * 10) for letter in "abc"]
+    assert remembered(history, [], budget=45) == history[1:]
+
+
+def test_a_reset_forgets_what_came_before_it():
+    history = [turn("old"), turn("reset", courtesy="reset"), turn("new")]
+    assert remembered(history, [], budget=1000) == history[2:]
+
+
+def test_a_turn_from_a_folder_now_closed_is_left_out():
+    history = [turn("pay bands", folders={"hr", "rules"}), turn("hotels", folders={"rules"})]
+    assert remembered(history, ["rules"], budget=1000) == history[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "courtesy"),
+    [
+        ("", "help"),
+        ("　 ？", "help"),
+        ("Help!", "help"),
+        ("ＲＥＳＥＴ", "reset"),
+        ("リセット", "reset"),
+        ("Thank you so much :pray:", "thanks"),
+        ("了解です、ありがとうございます！", "thanks"),
+        ("Thanks, and how do I reset my password?", None),
+        ("ヘルプデスクはどこ?", None),
+    ],
+)
+async def test_courtesies_start_no_consultation(model, ask, text, courtesy):
+    assert (await ask(text))[-1].courtesy == courtesy
+    assert bool(model.calls) == (courtesy is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("有給は?", "ja"),
+        ("Google Driveの共有設定", "ja"),
+        ("VPN申請", "ja"),
+        ("What is 有給?", "en"),
+        ("Does the 就業規則 cover side jobs?", "en"),
+    ],
+)
+def test_language_is_told_by_grammar_not_by_nouns(text, language):
+    assert language_of(text) == language
