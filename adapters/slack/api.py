@@ -1,0 +1,93 @@
+"""Calling Slack's Web API, and trying again where that can help."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from aiohttp import ClientError
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+log = logging.getLogger(__name__)
+
+Json = dict[str, Any]
+
+MAX_FAILURES = 5
+MAX_WAITS = 60  # a channel takes a post a second, so in a busy one a post may queue for long
+_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
+_READS = ("conversations.history", "conversations.replies", "users.info")
+
+
+class SlackError(Exception):
+    def __init__(self, method: str, code: str) -> None:
+        super().__init__(f"{method}: {code}")
+        self.code = code
+
+
+class Refused(SlackError):
+    """Slack said no, and would say so again."""
+
+
+class Unreachable(SlackError):
+    """No verdict came back, so the call may or may not have taken effect."""
+
+
+class RateLimited(SlackError):
+    def __init__(self, method: str, seconds: float) -> None:
+        super().__init__(method, "ratelimited")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Api:
+    client: AsyncWebClient  # with no retry handlers: the SDK's own would post twice
+    retry_delay: float
+
+    async def call(
+        self,
+        method: str,
+        arguments: Json,
+        already_done: Callable[[], Awaitable[Json | None]] | None = None,
+    ) -> Json:
+        """`already_done` is asked before repeating a call that may have taken effect."""
+        failures = waits = 0
+        while True:
+            try:
+                return await self.call_once(method, arguments)
+            except RateLimited as limit:
+                waits += 1
+                if waits == MAX_WAITS:
+                    raise
+                await asyncio.sleep(limit.seconds)
+            except Unreachable as error:
+                log.debug("Slack did not answer %s", error)
+                await asyncio.sleep(self.retry_delay * 2**failures)
+                if already_done and (result := await already_done()):
+                    return result
+                failures += 1
+                if failures == MAX_FAILURES:
+                    raise
+
+    async def call_once(self, method: str, arguments: Json) -> Json:
+        # Slack takes JSON only for methods that write.
+        body: Json = {"params" if method in _READS else "json": dict(arguments)}
+        try:
+            response = await self.client.api_call(method, **body)
+        except SlackApiError as error:
+            raise self._verdict(method, error.response) from None
+        except (ClientError, TimeoutError) as error:
+            raise Unreachable(method, type(error).__name__) from error
+        return dict(response.data)  # type: ignore[arg-type]  # bytes only for file exports
+
+    def _verdict(self, method: str, response: object) -> SlackError:
+        if not isinstance(response, AsyncSlackResponse):
+            return Unreachable(method, "unreadable response")
+        if response.status_code == 429:
+            return RateLimited(method, float(response.headers.get("Retry-After", self.retry_delay)))
+        code = response.data.get("error") if isinstance(response.data, dict) else None
+        if not code or code in _PASSING or response.status_code >= 500:
+            return Unreachable(method, code or f"HTTP {response.status_code}")
+        return Refused(method, code)

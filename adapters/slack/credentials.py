@@ -1,0 +1,38 @@
+"""The environment variables that connect Sodan to a workspace."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from agents.errors import SodanError
+
+WHERE_TO_FIND = {
+    "SLACK_BOT_TOKEN": "Copy the xoxb- token from the Slack app's OAuth & Permissions page.",
+    "SLACK_APP_TOKEN": "Make an xapp- token with connections:write on the Slack app's "
+    "Basic Information page.",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Credentials:
+    bot_token: str
+    app_token: str  # for Socket Mode
+    signing_secret: str  # for HTTP
+    api_url: str
+
+    @classmethod
+    def read(cls, environ: Mapping[str, str]) -> Self | None:
+        bot_token, app_token, signing_secret, api_url = (
+            environ.get(f"SLACK_{name}", "").strip()
+            for name in ("BOT_TOKEN", "APP_TOKEN", "SIGNING_SECRET", "API_URL")
+        )
+        if not (bot_token or app_token or signing_secret):
+            return None
+        if not bot_token:
+            raise SodanError(f"SLACK_BOT_TOKEN is not set. {WHERE_TO_FIND['SLACK_BOT_TOKEN']}")
+        if not (app_token or signing_secret):
+            raise SodanError(
+                "SLACK_BOT_TOKEN alone receives no messages. "
+                "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP."
+            )
+        return cls(bot_token, app_token, signing_secret, api_url or "https://slack.com/api/")

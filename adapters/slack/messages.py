@@ -1,0 +1,120 @@
+"""Laying a post out as one Slack message, or as several if it is too long for one."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from adapters.markup import Line, Span, Table, _plain, parse, plain
+from adapters.post import Post
+from adapters.posts import source_name
+from adapters.slack import wording
+from adapters.slack.api import Json
+from adapters.slack.blocks import Part, SmallPrint, draw
+from adapters.slack.text import split
+from agents.events import Citation
+
+T = TypeVar("T")
+
+MESSAGE_SIZE = 12_000  # characters of JSON; Slack refuses blocks from about 13,000
+MAX_BLOCKS = 50
+TEXT_BYTES = 4_000  # the most that chat.update takes
+RUN_BYTES = 3_000  # the most that one text object takes
+TABLE_ROWS, TABLE_COLUMNS, TABLE_SIZE = 100, 20, 10_000
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str  # all that the blocks say, for notifications and screen readers
+    blocks: list[Json] = field(default_factory=list)
+
+    def without_blocks(self) -> "list[Message]":
+        return [Message(text) for text in split(self.text, TEXT_BYTES) if text.strip()]
+
+
+def messages_for(post: Post) -> list[Message]:
+    return [
+        Message(text, draw(page))
+        for page in _packed(_parts(post), _size, MESSAGE_SIZE)
+        if (text := "\n".join(map(_spoken, page)).strip())
+    ]
+
+
+def _parts(post: Post) -> Iterator[Part]:
+    if post.kind == "progress":
+        yield from _small_print(post.text)
+        return
+    if post.heading:
+        yield Line((Span(post.heading, "bold"),))
+    blocks = parse(post.text)
+    # A message may hold one table. Any other is written out row by row.
+    drawn = next((block for block in blocks if isinstance(block, Table) and _fits(block)), None)
+    for block in blocks:
+        if isinstance(block, Line):
+            yield from _wrapped(block)
+        elif block is drawn:
+            yield block
+        else:
+            for row in _plain(block).splitlines():
+                yield from _wrapped(Line((Span(row),)))
+    yield from _small_print(post.note)
+    for citation in post.citations:
+        yield from _source(citation, post)
+
+
+def _source(citation: Citation, post: Post) -> list[SmallPrint]:
+    marker, name = f"[{citation.number}]", source_name(citation, post.language)
+    url = citation.url if citation.url and citation.url.startswith(("https://", "http://")) else ""
+    if f"**{name}** {marker}" in post.text and not url:
+        return []  # a quotation under its source's name has said it all
+    quote = _one_line(citation.quote)
+    shown = _one_line(post.text.replace("\n> ", "\n"))
+    if post.kind == "conclusion" and quote not in shown:
+        name += wording.QUOTED(post.language, quote=quote)
+    return _small_print(f"{marker} {name}", url)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def _small_print(text: str, url: str = "") -> list[SmallPrint]:
+    runs = split(text, RUN_BYTES)
+    return [SmallPrint(run, url if at == len(runs) else "") for at, run in enumerate(runs, 1)]
+
+
+def _fits(table: Table) -> bool:
+    rows, columns = len(table.rows), len(table.rows[0])
+    return rows <= TABLE_ROWS and columns <= TABLE_COLUMNS and _size(table) <= TABLE_SIZE
+
+
+def _wrapped(line: Line) -> Iterator[Line]:
+    """The line itself, or pieces of it that each fit in a message."""
+    spans = [Span(run, span.style) for span in line.spans for run in split(span.text, RUN_BYTES)]
+    for piece in _packed(spans, lambda span: len(span.text) + 80, MESSAGE_SIZE // 2):
+        yield replace(line, spans=tuple(piece))
+        if line.kind == "item":
+            line = replace(line, kind="text")
+
+
+def _size(part: Part) -> int:
+    # Anything but a line takes a block and ends another, so it is charged for two.
+    least = 0 if isinstance(part, Line) else 2 * MESSAGE_SIZE // (MAX_BLOCKS - 1)
+    return max(least, len(json.dumps(draw([part]), ensure_ascii=False)))
+
+
+def _packed(items: Iterable[T], size: Callable[[T], int], limit: int) -> list[list[T]]:
+    groups: list[list[T]] = [[]]
+    used = 0
+    for item in items:
+        needed = size(item)
+        if groups[-1] and used + needed > limit:
+            groups.append([])
+            used = 0
+        groups[-1].append(item)
+        used += needed
+    return groups
+
+
+def _spoken(part: Part) -> str:
+    return f"{part.text} {part.url}".strip() if isinstance(part, SmallPrint) else _plain(part)

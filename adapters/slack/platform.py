@@ -1,0 +1,146 @@
+"""The connection to one workspace."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack
+
+from aiohttp import ClientSession, ClientTimeout, web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.signature import SignatureVerifier
+from slack_sdk.web.async_client import AsyncWebClient
+
+from adapters.delivery import ChatOptions
+from adapters.job import Job, Store, Submit
+from adapters.post import Post
+from adapters.slack import wording
+from adapters.slack.api import Api, Json, Refused, SlackError
+from adapters.slack.credentials import WHERE_TO_FIND, Credentials
+from adapters.slack.inbox import NAME, Inbox
+from adapters.slack.place import SlackPlace
+from adapters.thread import Thread
+from agents.errors import SodanError
+from agents.knowledge.folder import Audience
+from agents.language import language_of
+
+TIMEOUT = 30  # seconds, for a call or for opening the socket
+
+
+class Slack:
+    name = NAME
+
+    def __init__(
+        self, credentials: Credentials, options: ChatOptions, submit: Submit, store: Store
+    ) -> None:
+        self._credentials = credentials
+        self._options = options
+        self._submit = submit
+        self._store = store
+        self._open = AsyncExitStack()
+
+    async def start(self) -> None:
+        self._session = ClientSession(timeout=ClientTimeout(total=TIMEOUT))
+        self._open.push_async_callback(self._session.close)
+        self._api = self._api_for(self._credentials.bot_token)
+        identity = await _checked(self._api, "auth.test", "SLACK_BOT_TOKEN")
+        if not identity.get("bot_id"):
+            raise _wrong("SLACK_BOT_TOKEN", "not a bot's token")
+        self._app = self._bolt(identity)
+        Inbox(self._api, self._submit, identity["team_id"], identity["user_id"]).listen(self._app)
+        if self._credentials.app_token:
+            await self._open_socket(self._credentials.app_token)
+
+    async def stop(self) -> None:
+        await self._open.aclose()
+
+    def routes(self) -> list[web.RouteDef]:
+        signed = self._credentials.signing_secret
+        return [web.post("/slack/events", self._receive)] if signed else []
+
+    async def thread(self, job: Job) -> Thread:
+        if "thread_ts" in job.address:
+            place = SlackPlace(self._api, job.address["channel"], job.address["thread_ts"])
+        else:
+            place = await self._new_direct_thread(job)
+        return Thread(job.id, place, self._store)
+
+    async def audience(self, job: Job) -> Audience:
+        return Audience(private=job.private)
+
+    async def _new_direct_thread(self, job: Job) -> SlackPlace:
+        """A command leaves no message to reply to, so its question is posted as one."""
+        channel = (await self._api.call("conversations.open", {"users": job.user}))["channel"]["id"]
+        language = language_of(job.text)
+        question = Post("notice", language, job.text, wording.YOUR_QUESTION(language))
+        direct = Thread(job.id, SlackPlace(self._api, channel), self._store)
+        root, *_ = (await direct.put("question", question)).split()
+        return SlackPlace(self._api, channel, root)
+
+    def _api_for(self, token: str) -> Api:
+        url = self._credentials.api_url
+        client = AsyncWebClient(token, url, session=self._session, retry_handlers=[])
+        return Api(client, self._options.retry_delay)
+
+    def _bolt(self, identity: Json) -> AsyncApp:
+        # Left to itself, Bolt asks again with the first event, and drops it if that call fails.
+        async def authorize() -> AuthorizeResult:
+            return AuthorizeResult(
+                enterprise_id=identity.get("enterprise_id"),
+                team_id=identity["team_id"],
+                bot_user_id=identity["user_id"],
+                bot_id=identity["bot_id"],
+                bot_token=self._credentials.bot_token,
+            )
+
+        # Bolt warns that it is not using the token in os.environ, which is as intended.
+        logger = logging.getLogger("slack_bolt.sodan")
+        logger.setLevel(logging.ERROR)
+        return AsyncApp(
+            name="sodan",
+            logger=logger,
+            client=self._api.client,
+            authorize=authorize,
+            process_before_response=True,  # a job is stored before Slack hears that we have it
+            request_verification_enabled=False,  # _receive does it, before anything is parsed
+        )
+
+    async def _open_socket(self, token: str) -> None:
+        # Given a wrong token, the SDK would try for ever.
+        opened = await _checked(self._api_for(token), "apps.connections.open", "SLACK_APP_TOKEN")
+        socket = AsyncSocketModeHandler(self._app, token).client
+        self._open.push_async_callback(socket.close)
+        socket.wss_uri = opened["url"]  # type: ignore[assignment]
+        try:
+            await asyncio.wait_for(socket.connect(), TIMEOUT)  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise SodanError(
+                "Cannot open a WebSocket to Slack. Allow it in the firewall, or use HTTP."
+            ) from None
+
+    async def _receive(self, request: web.Request) -> web.Response:
+        verifier = SignatureVerifier(self._credentials.signing_secret)
+        try:
+            genuine = verifier.is_valid_request(await request.read(), dict(request.headers))
+        except (ValueError, TypeError):  # a header or a body that Slack would never send
+            genuine = False
+        if not genuine:
+            raise web.HTTPUnauthorized
+        response = await self._app.async_dispatch(await to_bolt_request(request))
+        return await to_aiohttp_response(response)
+
+
+async def _checked(api: Api, method: str, variable: str) -> Json:
+    try:
+        return await api.call_once(method, {})
+    except Refused as error:
+        raise _wrong(variable, error.code) from None
+    except SlackError as error:
+        raise SodanError(
+            f"Cannot reach Slack ({error.code}). Check the network, HTTPS_PROXY and SLACK_API_URL."
+        ) from None
+
+
+def _wrong(variable: str, why: str) -> SodanError:
+    return SodanError(f"{variable} is wrong ({why}). {WHERE_TO_FIND[variable]}")
