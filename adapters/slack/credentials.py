@@ -35,4 +35,11 @@ class Credentials:
                 "SLACK_BOT_TOKEN alone receives no messages. "
                 "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP."
             )
+        for name, token in zip(WHERE_TO_FIND, (bot_token, app_token), strict=True):
+            if not token.isprintable():
+                raise wrong(name, "it holds a line break or a hidden character")
         return cls(bot_token, app_token, signing_secret, api_url or "https://slack.com/api/")
+
+
+def wrong(variable: str, why: str) -> SodanError:
+    return SodanError(f"{variable} is wrong ({why}). {WHERE_TO_FIND[variable]}")

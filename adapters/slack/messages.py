@@ -29,7 +29,7 @@ class Message:
     blocks: list[Json] = field(default_factory=list)
 
     def without_blocks(self) -> "list[Message]":
-        return [Message(text) for text in split(self.text, TEXT_BYTES) if text.strip()]
+        return [Message(text.strip()) for text in split(self.text, TEXT_BYTES) if text.strip()]
 
 
 def messages_for(post: Post) -> list[Message]:
@@ -90,6 +90,8 @@ def _fits(table: Table) -> bool:
 
 def _wrapped(line: Line) -> Iterator[Line]:
     """The line itself, or pieces of it that each fit in a message."""
+    if line.kind == "item" and not line.marker.strip("0."):  # Slack's lists cannot count from 0
+        line = Line((Span(f"{line.marker} "), *line.spans))
     spans = [Span(run, span.style) for span in line.spans for run in split(span.text, RUN_BYTES)]
     for piece in _packed(spans, lambda span: len(span.text) + 80, MESSAGE_SIZE // 2):
         yield replace(line, spans=tuple(piece))

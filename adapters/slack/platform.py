@@ -17,7 +17,7 @@ from adapters.job import Job, Store, Submit
 from adapters.post import Post
 from adapters.slack import wording
 from adapters.slack.api import Api, Json, Refused, SlackError
-from adapters.slack.credentials import WHERE_TO_FIND, Credentials
+from adapters.slack.credentials import Credentials, wrong
 from adapters.slack.inbox import NAME, Inbox
 from adapters.slack.place import SlackPlace
 from adapters.thread import Thread
@@ -46,7 +46,7 @@ class Slack:
         self._api = self._api_for(self._credentials.bot_token)
         identity = await _checked(self._api, "auth.test", "SLACK_BOT_TOKEN")
         if not identity.get("bot_id"):
-            raise _wrong("SLACK_BOT_TOKEN", "not a bot's token")
+            raise wrong("SLACK_BOT_TOKEN", "not a bot's token")
         self._app = self._bolt(identity)
         Inbox(self._api, self._submit, identity["team_id"], identity["user_id"]).listen(self._app)
         if self._credentials.app_token:
@@ -111,7 +111,7 @@ class Slack:
         opened = await _checked(self._api_for(token), "apps.connections.open", "SLACK_APP_TOKEN")
         socket = AsyncSocketModeHandler(self._app, token).client
         self._open.push_async_callback(socket.close)
-        socket.wss_uri = opened["url"]  # type: ignore[assignment]
+        socket.wss_uri = opened["url"]
         try:
             await asyncio.wait_for(socket.connect(), TIMEOUT)  # type: ignore[no-untyped-call]
         except TimeoutError:
@@ -135,12 +135,8 @@ async def _checked(api: Api, method: str, variable: str) -> Json:
     try:
         return await api.call_once(method, {})
     except Refused as error:
-        raise _wrong(variable, error.code) from None
+        raise wrong(variable, error.code) from None
     except SlackError as error:
         raise SodanError(
             f"Cannot reach Slack ({error.code}). Check the network, HTTPS_PROXY and SLACK_API_URL."
         ) from None
-
-
-def _wrong(variable: str, why: str) -> SodanError:
-    return SodanError(f"{variable} is wrong ({why}). {WHERE_TO_FIND[variable]}")
