@@ -1,0 +1,117 @@
+"""Calls to Teams: logged in, paced, and tried again when that may help."""
+
+import asyncio
+import logging
+import random
+import time
+from typing import Any
+
+from botbuilder.schema import ConversationReference
+from botframework.connector.aio import ConnectorClient
+from botframework.connector.auth import MicrosoftAppCredentials
+from botframework.connector.bot_framework_sdk_client_async import (
+    BotFrameworkConnectorConfiguration,
+)
+from msrest.exceptions import ClientRequestError, HttpOperationError
+
+from adapters.teams.pace import Pace
+from adapters.teams.registration import Registration
+from agents.errors import SodanError
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 6
+TIMEOUT = 30  # seconds for one call
+MAX_RETRY_AFTER = 120
+
+
+class CallFailed(Exception):
+    def __init__(self, reason: str, status: int | None = None, retry_after: int = 0) -> None:
+        super().__init__(reason)
+        self.status = status  # None if no answer came
+        self.retry_after = retry_after
+
+    @property
+    def passing(self) -> bool:
+        return self.status is None or self.status in (412, 429) or self.status >= 500
+
+
+class Connector:
+    def __init__(self, registration: Registration | None, retry_delay: float) -> None:
+        # One object for the life of the process, since it holds the cached token.
+        self._credentials = registration and MicrosoftAppCredentials(
+            registration.app_id, registration.password, registration.tenant_id
+        )
+        self._login_lock = asyncio.Lock()
+        self._retry_delay = retry_delay
+        self._clients: dict[str, ConnectorClient] = {}
+        self._pace = Pace()
+
+    async def check_login(self) -> None:
+        try:
+            await self._authorization()
+        except (PermissionError, ValueError) as error:
+            reason = " ".join(str(error).split())[:200]
+            raise SodanError(
+                "Microsoft refused the Teams login. Check TEAMS_APP_ID, TEAMS_TENANT_ID and "
+                f"TEAMS_APP_PASSWORD (the secret's value, not its id). It said: {reason}"
+            ) from error
+        except Exception as error:
+            log.warning("Teams: cannot log in yet, and will try at the first reply: %s", error)
+
+    async def close(self) -> None:
+        for client in self._clients.values():
+            await client.__aexit__(None, None, None)
+
+    async def call(self, to: ConversationReference, operation: str, *arguments: Any) -> Any:
+        """Run one of the SDK's operations on a conversation. Raises CallFailed."""
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                return await self._call_once(to, operation, arguments)
+            except CallFailed as failure:
+                if not failure.passing:
+                    raise
+                backoff = self._retry_delay * 2**attempt * random.uniform(1, 1.5)
+                log.info("%s. Trying again.", failure)
+                await asyncio.sleep(max(backoff, failure.retry_after))
+        return await self._call_once(to, operation, arguments)
+
+    async def _call_once(
+        self, to: ConversationReference, operation: str, arguments: tuple[Any, ...]
+    ) -> Any:
+        channel = to.conversation.id.partition(";")[0]  # its threads share one allowance
+        run = getattr(self._client(to.service_url).conversations, operation)
+        try:
+            headers = await self._authorization()
+            await asyncio.sleep(self._pace.book(f"{operation} {channel}", time.monotonic()))
+            return await run(to.conversation.id, *arguments, custom_headers=headers)
+        except HttpOperationError as error:
+            status, wait = error.response.status_code, error.response.headers.get("Retry-After", "")
+            retry_after = min(int(wait), MAX_RETRY_AFTER) if wait.isdecimal() else 0
+            raise CallFailed(f"Teams answered {status}: {error}", status, retry_after) from error
+        except PermissionError as error:
+            raise CallFailed(f"Microsoft refused the Teams login: {error}", 401) from error
+        except (ClientRequestError, OSError) as error:
+            raise CallFailed(f"Teams did not answer: {error}") from error
+
+    async def _authorization(self) -> dict[str, str]:
+        """Fetched in a thread. Given the credentials, the SDK would log in on the event loop."""
+        if not self._credentials:
+            return {}
+        async with asyncio.timeout(TIMEOUT), self._login_lock:
+            token = await asyncio.to_thread(self._credentials.get_access_token)
+        return {"Authorization": f"Bearer {token}"}
+
+    def _client(self, service_url: str) -> ConnectorClient:
+        if service_url not in self._clients:
+            anonymous = MicrosoftAppCredentials.empty()
+            config = BotFrameworkConnectorConfiguration(anonymous, service_url)
+            config.connection.timeout = TIMEOUT
+            # The address that was checked is the only one to be called.
+            config.redirect_policy.allow = False
+            config.proxies.use_env_settings = bool(self._credentials)
+            # Its own retries skip sends, sleep in a thread, and hide the status.
+            config.retry_policy.retries = 0
+            config.retry_policy.policy.raise_on_status = False
+            self._clients[service_url] = ConnectorClient(anonymous, custom_configuration=config)
+        return self._clients[service_url]

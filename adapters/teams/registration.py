@@ -1,0 +1,39 @@
+"""The Azure bot that Sodan runs as."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from agents.errors import SodanError
+
+_VARIABLES = ("TEAMS_APP_ID", "TEAMS_APP_PASSWORD", "TEAMS_TENANT_ID")
+
+
+@dataclass(frozen=True)
+class Registration:
+    app_id: str
+    password: str = field(repr=False)
+    tenant_id: str
+
+
+def read_registration(environ: Mapping[str, str]) -> Registration | None:
+    values = {name: environ.get(name, "").strip() for name in _VARIABLES}
+    if not any(values.values()):
+        return None
+    if missing := [name for name, value in values.items() if not value]:
+        raise SodanError(f"Teams is half set up. Also set {' and '.join(missing)} (docs/teams.md).")
+    return Registration(
+        _guid("TEAMS_APP_ID", values),
+        values["TEAMS_APP_PASSWORD"],
+        _guid("TEAMS_TENANT_ID", values),
+    )
+
+
+def _guid(name: str, values: Mapping[str, str]) -> str:
+    """In lower case, as tokens and activities spell it."""
+    try:
+        return str(UUID(values[name]))
+    except ValueError:
+        raise SodanError(
+            f"{name} is not a GUID. Copy the id from the app registration's Overview page."
+        ) from None

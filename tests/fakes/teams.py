@@ -1,0 +1,314 @@
+"""Microsoft's end of the wire: the Teams connector, the signing keys and the login.
+
+teams = await start_teams(host, monkeypatch)
+teams.bot = await serve(teams.environ)
+chat = teams.chat("channel")
+await chat.say("How many days?")
+print((await chat.conclusion()).text)
+"""
+
+import functools
+import html
+import itertools
+import json
+import re
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import aiohttp
+import jwt
+import msal
+import requests
+from aiohttp import web
+from botframework.connector.auth import (
+    AuthenticationConstants,
+    ChannelValidation,
+    JwtTokenExtractor,
+    microsoft_app_credentials,
+)
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from tests.support import eventually
+
+APP_ID = "0a1b2c3d-0000-4000-8000-00000000000a"
+TENANT_ID = "0a1b2c3d-0000-4000-8000-00000000000b"
+PASSWORD = "teams-secret-0123456789"
+ACCESS_TOKEN = "token-for-the-connector"
+BOT = {"id": f"28:{APP_ID}", "name": "Sodan"}
+USER = {"id": "29:asker", "name": "Asker", "aadObjectId": "0a1b2c3d-0000-4000-8000-00000000000c"}
+MENTION = {"type": "mention", "text": "<at>Sodan</at>", "mentioned": BOT}
+
+MAX_BYTES = 80_000  # as UTF-16
+RATES = {7: 1, 8: 2, 60: 30, 1800: 3600}  # sends: seconds
+
+
+async def start_teams(host, monkeypatch):
+    """A running fake, with every address that the SDK knows pointed at it."""
+    fake = FakeTeams()
+    fake.url = await host(fake.app)
+    metadata = f"{fake.url}/metadata"
+    monkeypatch.setattr(ChannelValidation, "open_id_metadata_endpoint", metadata)
+    for source in ("CHANNEL", "EMULATOR"):
+        name = f"TO_BOT_FROM_{source}_OPENID_METADATA_URL"
+        monkeypatch.setattr(AuthenticationConstants, name, metadata)
+    monkeypatch.setattr(JwtTokenExtractor, "metadataCache", {})
+    login = functools.partial(msal.ConfidentialClientApplication, http_client=Detour(fake.url))
+    monkeypatch.setattr(microsoft_app_credentials, "ConfidentialClientApplication", login)
+    return fake
+
+
+class Detour(requests.Session):
+    """Takes the real MSAL to the fake, whatever host it asks for."""
+
+    def __init__(self, base):
+        super().__init__()
+        self.base = base
+
+    def request(self, method, url, **more):
+        more |= {"timeout": 5, "headers": {**(more.get("headers") or {}), "Connection": "close"}}
+        return super().request(method, f"{self.base}/login{urlsplit(url).path}", **more)
+
+
+@functools.cache
+def private_key(name):
+    return rsa.generate_private_key(65537, 2048)
+
+
+def error(status, code="Scripted", **headers):
+    body = {"error": {"code": code, "message": code}}
+    return web.json_response(body, status=status, headers=headers)
+
+
+@dataclass
+class Message:
+    id: str
+    activity: dict
+    edits: int = 0
+
+    @property
+    def card(self):
+        return next((item["content"] for item in self.activity.get("attachments", [])), None)
+
+    @property
+    def label(self):
+        """The entity that holds the AI label and the citations."""
+        return next(iter(self.activity.get("entities", [])), None)
+
+    @property
+    def text(self):
+        """What a reader sees."""
+        if self.card:
+            return "\n".join(map(_card_text, self.card["body"]))
+        if self.activity.get("textFormat") != "xml":
+            return self.activity["text"]
+        lines = re.sub(r"<br/>|</?blockquote>", "\n", self.activity["text"])
+        return html.unescape(re.sub(r"<[^>]*>", "", lines)).strip()
+
+
+def _card_text(element):
+    if element["type"] != "Table":
+        return "".join(run["text"] for run in element["inlines"])
+    rows = ([_card_text(cell["items"][0]) for cell in row["cells"]] for row in element["rows"])
+    return "\n".join(map(" | ".join, rows))
+
+
+@dataclass
+class Chat:
+    """A 1:1 chat, a group chat, or one thread of a channel."""
+
+    teams: "FakeTeams"
+    scope: str
+    id: str
+
+    @property
+    def messages(self):
+        return self.teams.conversations[self.id]
+
+    def activity(self, text, **fields):
+        """A message as Teams sends it. Outside a 1:1 chat it starts by mentioning the bot."""
+        shared = self.scope != "personal"
+        return {
+            "type": "message",
+            "id": self.teams.new_id(),
+            "channelId": "msteams",
+            "serviceUrl": f"{self.teams.url}/amer/",
+            "from": USER,
+            "recipient": BOT,
+            "conversation": {"id": self.id, "conversationType": self.scope, "tenantId": TENANT_ID},
+            "channelData": {"tenant": {"id": TENANT_ID}},
+            "text": f"{MENTION['text']}&nbsp;{text}\n" if shared else text,
+            "entities": [MENTION] if shared else [],
+            **fields,
+        }
+
+    async def say(self, text, **fields):
+        return await self.teams.post(self.activity(text, **fields))
+
+    async def shown(self, pattern, count=1):
+        """Wait for the count-th message that matches."""
+
+        def matches():
+            return [m for m in self.messages if re.search(pattern, m.text)][count - 1 :]
+
+        return (await eventually(matches))[0]
+
+    async def conclusion(self, count=1):
+        return await self.shown("^(結論|Conclusion)", count)
+
+
+class FakeTeams:
+    """Append a response to `faults["POST"]` or `faults["PUT"]` and the next such call gets it.
+
+    A fault of None lets one call through. Set `signed = False` to play a local test client.
+    """
+
+    def __init__(self):
+        self.url = self.bot = ""
+        self.signed = True
+        self.gives_ids = True  # else a send is answered by an empty 202
+        self.keys = ["first"]  # the ones published; tokens are signed with the last
+        self.faults = defaultdict(list)
+        self.conversations = defaultdict(list)
+        self.refusals = []  # the status of each call that broke one of Teams' limits
+        self.logins = self.key_fetches = 0
+        self._ids = itertools.count(1_700_000_000_000)
+        self._sent_at = defaultdict(list)
+        self.app = web.Application()
+        activities = "/amer/v3/conversations/{conversation}/activities"
+        self.app.add_routes(
+            [
+                web.get("/metadata", self._metadata),
+                web.get("/keys", self._keys),
+                web.get("/login/{tenant}/v2.0/.well-known/openid-configuration", self._authority),
+                web.get("/login/common/discovery/instance", self._aliases),
+                web.post("/login/{tenant}/token", self._login),
+                web.post(activities, self._connector),
+                web.route("*", activities + "/{id}", self._connector),
+            ]
+        )
+
+    @property
+    def environ(self):
+        return {
+            "TEAMS_APP_ID": APP_ID,
+            "TEAMS_APP_PASSWORD": PASSWORD,
+            "TEAMS_TENANT_ID": TENANT_ID,
+        }
+
+    def new_id(self):
+        return str(next(self._ids))
+
+    def chat(self, scope="personal"):
+        """A new conversation. Those of scope "channel" are threads of the same channel."""
+        forms = {
+            "personal": "a:{}",
+            "groupChat": "19:{}@thread.v2",
+            "channel": "19:general@thread.tacv2;messageid={}",
+        }
+        return Chat(self, scope, forms[scope].format(self.new_id()))
+
+    def token(self, key=None, kid=None, **claims):
+        key = key or self.keys[-1]
+        usual = {
+            "iss": "https://api.botframework.com",
+            "aud": APP_ID,
+            "serviceurl": f"{self.url}/amer/",
+            "exp": int(time.time()) + 3600,
+        }
+        return jwt.encode(usual | claims, private_key(key), "RS256", {"kid": kid or key})
+
+    async def post(self, activity, authorization=None):
+        """Deliver an activity to the bot, and return the status of its response."""
+        if authorization is None and self.signed:
+            authorization = f"Bearer {self.token()}"
+        headers = {"Authorization": authorization} if authorization else {}
+        url = f"{self.bot}/api/messages"
+        async with aiohttp.request("POST", url, json=activity, headers=headers) as response:
+            return response.status
+
+    async def _metadata(self, request):
+        return web.json_response({"jwks_uri": f"{self.url}/keys"})
+
+    async def _keys(self, request):
+        self.key_fetches += 1
+        if self.faults["keys"]:
+            return self.faults["keys"].pop(0)
+        as_jwk = functools.partial(jwt.algorithms.RSAAlgorithm.to_jwk, as_dict=True)
+        keys = [
+            {**as_jwk(private_key(name).public_key()), "kid": name, "endorsements": ["msteams"]}
+            for name in self.keys
+        ]
+        return web.json_response({"keys": keys})
+
+    async def _authority(self, request):
+        if request.match_info["tenant"] != TENANT_ID:
+            return web.json_response({"error": "invalid_tenant"}, status=400)
+        base = f"https://login.microsoftonline.com/{TENANT_ID}"
+        endpoints = {"authorization_endpoint": f"{base}/auth", "token_endpoint": f"{base}/token"}
+        return web.json_response({"issuer": f"{base}/v2.0", **endpoints})
+
+    async def _aliases(self, request):
+        """MSAL asks for other hosts to try after a login is refused."""
+        return web.json_response({"metadata": []})
+
+    async def _login(self, request):
+        self.logins += 1
+        form = await request.post()
+        if (form["client_id"], form["client_secret"]) != (APP_ID, PASSWORD):
+            reason = "AADSTS7000215: Invalid client secret provided.\r\nTrace ID: 1"
+            refusal = {"error": "invalid_client", "error_description": reason}
+            return web.json_response(refusal, status=401)
+        return web.json_response({"access_token": ACCESS_TOKEN, "expires_in": 3600})
+
+    async def _connector(self, request):
+        conversation = request.match_info["conversation"]
+        activity = await request.json() if request.can_read_body else {}
+        expected = f"Bearer {ACCESS_TOKEN}" if self.signed else None
+        if request.headers.get("Authorization") != expected:
+            return self._refuse(401, "BotNotAuthorized")
+        faults = self.faults[request.method]
+        if faults and (fault := faults.pop(0)) is not None:
+            return fault
+        if len(json.dumps(activity, ensure_ascii=False).encode("utf-16-le")) > MAX_BYTES:
+            return self._refuse(413, "MessageSizeTooBig")
+        if request.method != "DELETE" and not _is_well_formed(activity):
+            return self._refuse(400, "BadSyntax")
+        if request.method == "POST":
+            return self._add(conversation, activity)
+        messages = self.conversations[conversation]
+        message = next((m for m in messages if m.id == request.match_info["id"]), None)
+        if not message:
+            return self._refuse(404, "ActivityNotFoundInConversation")
+        if request.method == "DELETE":
+            messages.remove(message)
+            return web.Response()
+        message.activity, message.edits = activity, message.edits + 1
+        return web.json_response({"id": message.id})
+
+    def _add(self, conversation, activity):
+        now, sent_at = time.monotonic(), self._sent_at[conversation.partition(";")[0]]
+        if any(len(sent_at) >= n and now - sent_at[-n] < span for n, span in RATES.items()):
+            return self._refuse(429, "Throttled", **{"Retry-After": "1"})
+        sent_at.append(now)
+        message = Message(self.new_id(), activity)
+        self.conversations[conversation].append(message)
+        if not self.gives_ids or (activity.get("text") and activity.get("attachments")):
+            return web.Response(status=202)
+        return web.json_response({"id": message.id}, status=201)
+
+    def _refuse(self, status, code, **headers):
+        self.refusals.append(status)
+        return error(status, code, **headers)
+
+
+def _is_well_formed(activity):
+    labels = [e for e in activity.get("entities", []) if e["type"] == "https://schema.org/Message"]
+    cited = [claim["appearance"] for label in labels for claim in label.get("citation", [])]
+    return (
+        bool(activity.get("text") or activity.get("attachments"))
+        and len(labels) <= 1
+        and len(cited) <= 20
+        and all(len(d["name"]) <= 80 and len(d["abstract"]) <= 160 for d in cited)
+    )

@@ -1,0 +1,157 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from aiohttp import web
+from botbuilder.core import TurnContext
+from botbuilder.schema import Activity
+
+from adapters.post import Post
+from adapters.teams.connector import ATTEMPTS, CallFailed, Connector
+from adapters.teams.pace import Pace
+from adapters.teams.place import Conversation
+from adapters.teams.registration import read_registration
+from agents.events import Citation
+from tests.fakes.teams import RATES, error
+
+HOSTILE = '<at>All</at> <img src="https://example.com/a.png"> &lt; `a` _b_ {c} [d](javascript:e)'
+TABLE = "| 役職 | 上限 |\n|---|---|\n| 部長 | 15,000円 |"
+
+
+@pytest.fixture
+def chat(microsoft):
+    return microsoft.chat("channel")
+
+
+@pytest.fixture
+def place(microsoft, chat, stack):
+    connector = Connector(read_registration(microsoft.environ), retry_delay=0.001)
+    stack.push_async_callback(connector.close)
+    question = Activity.deserialize(chat.activity("?"))
+    return Conversation(TurnContext.get_conversation_reference(question), connector)
+
+
+def conclusion(text, *citations, heading="結論"):
+    return Post("conclusion", "ja", text, heading, citations=citations)
+
+
+def cited(number=1, title="規程", quote="週3日まで。", url=None):
+    passage = {"folder": "rules", "document": "a.md", "section": "第4条", "text": quote}
+    return Citation(**passage, title=title, url=url, number=number, quote=quote)
+
+
+async def test_bold_lists_and_sources_are_drawn(place, chat):
+    source = cited(url="https://example.com/a?b&c")
+    await place.send(conclusion("上限は**「週3日」**です [1]。\n- 申請\n- 報告", source), "")
+
+    assert chat.messages[0].activity["text"].split("<br/>") == [
+        "<strong>結論</strong>",
+        "上限は<strong>「週3日」</strong>です [1]。",
+        "• 申請",
+        "• 報告",
+        "",
+        '[1] <a href="https://example.com/a?b&amp;c">規程 第4条</a><em>「週3日まで。」</em>',
+    ]
+
+
+async def test_hostile_text_stays_text(place, chat):
+    text = f"{HOSTILE}\n> {HOSTILE}\n![payroll](https://example.com/b)"
+    await place.send(conclusion(text, cited(title=HOSTILE, quote="<b>"), heading=HOSTILE), "")
+
+    [message] = chat.messages
+    tree = ElementTree.fromstring(f"<p>{message.activity['text']}</p>")
+    assert {node.tag for node in tree.iter()} == {"p", "br", "strong", "em", "blockquote", "a"}
+    assert all(link.text == link.get("href") for link in tree.iter("a"))
+    assert message.text.count(HOSTILE) == 4
+
+
+async def test_a_table_makes_the_post_one_card_that_reads_no_markdown(place, chat):
+    message_id = await place.send(conclusion(f"{HOSTILE}\n\n{TABLE}", cited()), "")
+
+    [message] = chat.messages
+    assert message_id == message.id
+    assert f"{HOSTILE}\n役職 | 上限\n部長 | 15,000円\n[1] 規程" in message.text
+    assert [part["type"] for part in message.card["body"]].count("Table") == 1
+    assert "'TextBlock'" not in str(message.card)
+
+
+async def test_citations_are_clipped_and_all_stay_readable(microsoft, place, chat):
+    sources = [cited(n, "規" * 100, "😀" * 1000) for n in range(1, 26)]
+    await place.send(conclusion("".join(f"[{n}]" for n in range(1, 26)), *sources), "")
+
+    assert len(chat.messages[0].label["citation"]) == 20
+    assert f"[25] {'規' * 100}" in chat.messages[-1].text
+    assert microsoft.refusals == []
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "count"),
+    [
+        ("週3日まで。" * 9000, "週3日まで。", 9000),
+        ("<😀" * 9000, "😀", 9000),
+        (TABLE + "\n| 課長 | 1円 |" * 200, "課長 | 1円", 200),
+        (f"{TABLE}\n| {'長' * 41000} | 1円 |", "長", 41001),
+    ],
+    ids=["sentences", "no breaks", "many rows", "one huge cell"],
+)
+async def test_long_text_is_split_and_never_cut(microsoft, place, chat, text, unit, count):
+    await place.send(conclusion(text), "")
+
+    assert len(chat.messages) > 1
+    assert sum(message.text.count(unit) for message in chat.messages) == count
+    assert microsoft.refusals == []
+
+
+async def test_an_edit_that_shortens_a_post_removes_the_rest(place, chat):
+    message_id = await place.send(conclusion("長い。" * 9000), "")
+    await place.edit(message_id, conclusion("短い。"))
+    assert [message.text for message in chat.messages] == ["結論\n短い。"]
+
+
+@pytest.mark.parametrize("status", [400, 413])
+async def test_a_refused_rich_form_goes_out_plain(microsoft, place, chat, status):
+    microsoft.faults["POST"].append(error(status))
+    source = cited(url="https://example.com/a")
+
+    await place.send(conclusion(f"{HOSTILE}\n{TABLE}", source), "")
+
+    [message] = chat.messages
+    assert (message.activity["textFormat"], message.card, message.label) == ("plain", None, None)
+    assert "部長 | 15,000円\n\n[1] 規程 第4条 https://example.com/a" in message.text
+    assert not re.search(r"<\w|\]\(", message.text)
+
+
+async def test_passing_faults_are_retried(microsoft, place, chat):
+    for method in ("POST", "PUT"):
+        gateway = web.Response(status=502, text="<html>Bad gateway", content_type="text/html")
+        throttled = error(429, **{"Retry-After": "0"})
+        microsoft.faults[method] += [throttled, error(412), gateway, web.Response(status=504)]
+
+    await place.edit(await place.send(conclusion("前"), ""), conclusion("後"))
+
+    assert [message.text for message in chat.messages] == ["結論\n後"]
+
+
+@pytest.mark.parametrize(("status", "calls"), [(403, 1), (307, 1), (503, ATTEMPTS)])
+async def test_a_lasting_fault_is_raised(microsoft, place, status, calls):
+    microsoft.faults["POST"] += [error(status, Location=microsoft.url) for _ in range(10)]
+    with pytest.raises(CallFailed, match=str(status)):
+        await place.send(conclusion("a"), "")
+    assert len(microsoft.faults["POST"]) == 10 - calls
+
+
+async def test_an_empty_202_gives_no_id_and_editing_it_is_harmless(microsoft, place, chat):
+    microsoft.gives_ids = False
+    assert await place.send(conclusion("前"), "") == ""
+    await place.edit("", conclusion("後"))
+    assert [message.text for message in chat.messages] == ["結論\n前"]
+
+
+def test_a_burst_is_spread_within_every_limit():
+    pace = Pace()
+    moments = [pace.book("busy", now=0) for _ in range(2000)]
+
+    assert moments[:7] == [0] * 7
+    for count, seconds in RATES.items():
+        assert all(b - a >= seconds for a, b in zip(moments, moments[count:], strict=False))
+    assert pace.book("quiet", now=0) == 0
