@@ -12,7 +12,7 @@ from botframework.connector.auth import MicrosoftAppCredentials
 from botframework.connector.bot_framework_sdk_client_async import (
     BotFrameworkConnectorConfiguration,
 )
-from msrest.exceptions import ClientRequestError, HttpOperationError
+from msrest.exceptions import ClientRequestError, DeserializationError  # type: ignore[attr-defined]
 
 from adapters.teams.pace import Pace
 from adapters.teams.registration import Registration
@@ -85,10 +85,8 @@ class Connector:
             headers = await self._authorization()
             await asyncio.sleep(self._pace.book(f"{operation} {channel}", time.monotonic()))
             return await run(to.conversation.id, *arguments, custom_headers=headers)
-        except HttpOperationError as error:
-            status, wait = error.response.status_code, error.response.headers.get("Retry-After", "")
-            retry_after = min(int(wait), MAX_RETRY_AFTER) if wait.isdecimal() else 0
-            raise CallFailed(f"Teams answered {status}: {error}", status, retry_after) from error
+        except DeserializationError:
+            return None  # Teams took the message, so sending it again would double it
         except PermissionError as error:
             raise CallFailed(f"Microsoft refused the Teams login: {error}", 401) from error
         except (ClientRequestError, OSError) as error:
@@ -113,5 +111,14 @@ class Connector:
             # Its own retries skip sends, sleep in a thread, and hide the status.
             config.retry_policy.retries = 0
             config.retry_policy.policy.raise_on_status = False
+            config.hooks.append(_raise_failure)
             self._clients[service_url] = ConnectorClient(anonymous, custom_configuration=config)
         return self._clients[service_url]
+
+
+def _raise_failure(response: Any, **_: object) -> None:
+    """Before the SDK reads the body, since it loses the status of an error page in HTML."""
+    if (status := response.status_code) >= 300:
+        wait = response.headers.get("Retry-After", "")
+        retry_after = min(int(wait), MAX_RETRY_AFTER) if wait.isdecimal() else 0
+        raise CallFailed(f"Teams answered {status}: {response.text[:200]!r}", status, retry_after)

@@ -14,13 +14,14 @@ from adapters.teams.layout import Block, Note, address, lead, shown
 
 _TAGS = {"bold": "strong", "inserted": "strong", "deleted": "strike"}
 _MARKUP_START = re.compile(r"<(?=[A-Za-z/!])|\](?=\()")
+_FIXED_SPACE = "\xa0"
 _WORD_JOINER = "\u2060"
 
 
 def xml(lines: Sequence[Line]) -> str:
     parts = []
     for quoted, run in groupby(lines, lambda line: line.kind == "quote"):
-        text = "<br/>".join(lead(line) + "".join(map(_element, line.spans)) for line in run)
+        text = "<br/>".join(map(_line, run))
         parts.append(f"<blockquote>{text}</blockquote>" if quoted else text)
     return "".join(parts)
 
@@ -30,6 +31,13 @@ def plain(blocks: Sequence[Block]) -> str:
     links, in case a client reads markup even here."""
     lines = [line for block in blocks for line in _plain_lines(block) if line]
     return _MARKUP_START.sub(rf"\g<0>{_WORD_JOINER}", "\n\n".join(lines))
+
+
+def _line(line: Line) -> str:
+    """Indentation would collapse, and with it the nesting of a quoted clause."""
+    text = (lead(line) + "".join(map(_element, line.spans))).replace("\t", "    ")
+    words = text.lstrip(" ")
+    return _FIXED_SPACE * (len(text) - len(words)) + words
 
 
 def _element(span: Span) -> str:

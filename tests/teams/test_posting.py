@@ -147,6 +147,17 @@ async def test_an_empty_202_gives_no_id_and_editing_it_is_harmless(microsoft, pl
     assert [message.text for message in chat.messages] == ["結論\n前"]
 
 
+async def test_an_unreadable_receipt_is_not_taken_for_a_failure(microsoft, place, chat):
+    microsoft.faults["POST"].append(web.Response(status=202, text="Accepted"))
+    assert await place.send(conclusion("a"), "") == ""
+    assert chat.messages == []
+
+
+async def test_a_quoted_clause_keeps_its_nesting(place, chat):
+    await place.send(conclusion("> 1. 日当\n>   * 役員"), "")
+    assert chat.messages[0].text == "結論\n1. 日当\n\xa0\xa0* 役員"
+
+
 def test_a_burst_is_spread_within_every_limit():
     pace = Pace()
     moments = [pace.book("busy", now=0) for _ in range(2000)]
