@@ -63,7 +63,10 @@ class Inbox:
             user=command["user_id"],
             text=text,
             private=True,
-            address={"typed_in": command["channel_id"]},
+            address={
+                "typed_in": command["channel_id"],
+                "response_url": command.get("response_url"),
+            },
         )
         await self.submit(job)
         await ack(wording.SEE_DM(language_of(text)))

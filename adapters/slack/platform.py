@@ -18,12 +18,15 @@ from adapters.post import Post
 from adapters.slack import wording
 from adapters.slack.api import Api, Json, Refused, SlackError
 from adapters.slack.credentials import Credentials, wrong
+from adapters.slack.ephemeral import EphemeralPlace
 from adapters.slack.inbox import NAME, Inbox
 from adapters.slack.place import SlackPlace
-from adapters.thread import Thread
+from adapters.thread import Place, Thread
 from agents.errors import SodanError
 from agents.knowledge.folder import Audience
 from agents.language import language_of
+
+log = logging.getLogger(__name__)
 
 TIMEOUT = 30  # seconds, for a call or for opening the socket
 
@@ -60,14 +63,19 @@ class Slack:
         return [web.post("/slack/events", self._receive)] if signed else []
 
     async def thread(self, job: Job) -> Thread:
-        if "thread_ts" in job.address:
-            place = SlackPlace(self._api, job.address["channel"], job.address["thread_ts"])
-        else:
-            place = await self._new_direct_thread(job)
-        return Thread(job.id, place, self._store)
+        return Thread(job.id, await self._place(job), self._store)
 
     async def audience(self, job: Job) -> Audience:
         return Audience(private=job.private)
+
+    async def _place(self, job: Job) -> Place:
+        if "thread_ts" in job.address:
+            return SlackPlace(self._api, job.address["channel"], job.address["thread_ts"])
+        try:
+            return await self._new_direct_thread(job)
+        except SlackError as error:
+            log.warning("No DM could be started (%s), so the answer is ephemeral", error)
+            return EphemeralPlace(self._session, job.address["response_url"])
 
     async def _new_direct_thread(self, job: Job) -> SlackPlace:
         """A command leaves no message to reply to, so its question is posted as one."""

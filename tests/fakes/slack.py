@@ -89,6 +89,7 @@ class FakeSlack:
         self.channels = {CHANNEL: Channel()}
         self.users = {ALICE: "Alice", BOB: "田中"}
         self.messages = []
+        self.responses = []  # messages sent to a command's response_url
         self.calls = []  # (method, arguments)
         self.url = ""
         self.events_url = ""  # where events go, signed; over the socket if empty
@@ -101,6 +102,7 @@ class FakeSlack:
     async def __aenter__(self):
         app = web.Application()
         app.add_routes([web.route("*", "/api/{method}", self._api), web.get("/ws", self._socket)])
+        app.router.add_post("/respond/{channel}", self._respond)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -139,6 +141,7 @@ class FakeSlack:
     async def command(self, text, user=ALICE, channel=CHANNEL, trigger_id=None, **signing):
         payload = {"command": "/policy", "text": text, "user_id": user, "channel_id": channel}
         payload |= {"team_id": TEAM, "trigger_id": trigger_id or f"{next(self._serial)}.1.abc"}
+        payload["response_url"] = f"{self.url}/respond/{channel}"
         return await self.deliver("slash_commands", payload, **signing)
 
     def write(self, text, user=ALICE, channel=CHANNEL, thread=None):
@@ -227,6 +230,13 @@ class FakeSlack:
             self._acks[frame.json()["envelope_id"]] = frame.json()
         self._sockets = [other for other in self._sockets if other is not socket]
         return socket
+
+    async def _respond(self, request):
+        body, channel = await request.json(), request.match_info["channel"]
+        text, blocks = body.pop("text"), body.pop("blocks", [])
+        check_blocks(blocks)
+        self.responses.append(Message(channel, self._ts(), BOT, text, blocks=blocks, options=body))
+        return web.Response(text="ok")
 
     async def _api(self, request):
         method, body = request.match_info["method"], await request.text()

@@ -93,6 +93,15 @@ async def test_policy_is_answered_once_in_a_dm_thread(either, model):
     assert not [message for message in either.messages if message.channel == CHANNEL]
 
 
+async def test_policy_is_answered_ephemerally_if_no_dm_can_be_started(slack):
+    slack.scopes.remove("im:write")
+    await slack.command(REMOTE)
+    [answer] = await eventually(lambda: slack.responses)
+    assert answer.shown.startswith("結論")
+    assert answer.options["response_type"] == "ephemeral"
+    assert not slack.messages
+
+
 async def test_policy_alone_gets_help(either):
     ack = await either.command("\u3000")
     assert "/policy How many days" in ack.text

@@ -1,0 +1,37 @@
+"""Answering a command where it was typed, for the asker's eyes only."""
+
+from dataclasses import dataclass
+
+from aiohttp import ClientSession
+from slack_sdk.webhook.async_client import AsyncWebhookClient
+
+from adapters.post import Post
+from adapters.slack.api import Refused
+from adapters.slack.messages import messages_for
+from adapters.slack.text import escaped
+
+
+@dataclass(frozen=True)
+class EphemeralPlace:
+    """A command's `response_url` works five times, so only the last word is sent to it."""
+
+    session: ClientSession
+    response_url: str
+
+    async def send(self, post: Post, tag: str) -> str:
+        if post.kind in ("conclusion", "notice"):
+            webhook = AsyncWebhookClient(self.response_url, session=self.session)
+            for message in messages_for(post):
+                response = await webhook.send(
+                    text=escaped(message.text),
+                    blocks=message.blocks,
+                    response_type="ephemeral",
+                    unfurl_links=False,
+                    unfurl_media=False,
+                )
+                if response.status_code != 200:
+                    raise Refused("response_url", f"HTTP {response.status_code}")
+        return tag
+
+    async def edit(self, message_id: str, post: Post) -> None:
+        """An ephemeral message has no id to edit it by."""
