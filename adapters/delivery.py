@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from pydantic import Field
 
+from adapters.post import Post
 from adapters.posts import post_for, progress_post
 from adapters.thread import Thread
 from agents.events import Conclusion, Event, Started
@@ -39,12 +40,21 @@ async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOpt
         while event := await queue.get():
             await progress.show(event)
             if post := post_for(event):
-                await thread.put(event.key, post)
+                await _put(thread, event, post)
         await pipeline
         await progress.finish()
     finally:
         pipeline.cancel()
         progress.cancel()
+
+
+async def _put(thread: Thread, event: Event, post: Post) -> None:
+    try:
+        await thread.put(event.key, post)
+    except Exception as error:
+        if isinstance(event, Conclusion):
+            raise
+        log.warning("%s was not posted, but the conclusion may still be: %s", event.key, error)
 
 
 class Progress:

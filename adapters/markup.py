@@ -60,7 +60,7 @@ def parse(text: str) -> list[Line | Table]:
 
 def plain(text: str) -> str:
     """For notifications, and for a platform that refuses the rich form."""
-    return "\n".join(map(_plain, parse(text)))
+    return "\n".join(map(plain_block, parse(text)))
 
 
 def _is_table_row(line: str) -> bool:
@@ -96,7 +96,7 @@ def _spans(text: str) -> tuple[Span, ...]:
     return tuple(span for span in [*spans, Span(text[at:])] if span.text)
 
 
-def _plain(block: Line | Table) -> str:
+def plain_block(block: Line | Table) -> str:
     if isinstance(block, Table):
         return "\n".join(" | ".join(row) for row in block.rows)
     forms = {"inserted": "<++{}++>", "deleted": "<--{}-->"}

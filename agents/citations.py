@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from agents.events import Citation
@@ -56,10 +57,11 @@ def citation(passage: Passage, number: int, quote: str) -> Citation:
 def excerpt(text: str, claim: str) -> str:
     """The run of whole sentences, of about QUOTE_CHARS, that shares most with the claim."""
     spans = [found.span() for found in _SENTENCE.finditer(text)]
-    runs = []
-    for first, (start, end) in enumerate(spans):
-        stop = max([end, *(later for _, later in spans[first:] if later - start <= QUOTE_CHARS)])
-        runs.append(text[start:stop].strip())
+    ends = [end for _, end in spans]
+    runs = [
+        text[start : ends[bisect(ends, start + QUOTE_CHARS, lo=first + 1) - 1]].strip()
+        for first, (start, _) in enumerate(spans)
+    ]
     wanted = _letter_pairs(without_markers(claim))
     return max(runs, key=lambda run: len(wanted & _letter_pairs(run)), default=text)
 

@@ -67,15 +67,17 @@ async def _from_documents(
         if opinion.text or not opinion.search_again or not searches_left:
             break
         passages = list(dict.fromkeys([*passages, *await read([opinion.search_again])]))
-    return _checked(silent, tidy_markers(opinion.text or "").strip(), passages, team)
+    return _checked(silent, tidy_markers(opinion.text or "").strip(), passages, question, team)
 
 
-def _checked(silent: Reply, text: str, passages: Sequence[Passage], team: Team) -> Reply:
+def _checked(
+    silent: Reply, text: str, passages: Sequence[Passage], question: Question, team: Team
+) -> Reply:
     folders = frozenset(passage.folder for passage in passages)
     reply = silent.model_copy(update={"passages": tuple(passages), "folders": folders})
     if not text:
         return reply
-    if faults := faults_in(text, passages, team.limits.max_length):
+    if faults := faults_in(text, passages, question, team.limits.max_length):
         log.debug("The %s reply was withheld: %s", reply.expert, " ".join(faults))
         return reply.model_copy(update={"status": "failed", "trouble": "unusable"})
     text, citations = cite(text, passages)

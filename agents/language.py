@@ -23,6 +23,10 @@ def language_of(text: str) -> Language:
     return "ja" if japanese and japanese >= len(_ENGLISH_WORD.findall(text)) else "en"
 
 
+def joined(language: Language, *sentences: str) -> str:
+    return ("" if language == "ja" else " ").join(sentences)
+
+
 class Phrase(Options):
     """The same words in both languages. Call it with a language and its `{blanks}`."""
 

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _SETUP_MISTAKES = {
+    400: "The provider rejected a request. Check that {model} has structured outputs, and room "
+    "for the prompt; --debug shows its reason.",
     401: "The model provider refused the key. Check OPENAI_API_KEY or AZURE_OPENAI_API_KEY.",
     403: "The key may not use the model {model}. Check its permissions, or SODAN_MODEL.",
     404: "The provider has no model {model}. Check SODAN_MODEL and the provider's address.",
@@ -115,8 +117,9 @@ class Models:
             if advice not in self._advice_given:  # once, not once an agent
                 self._advice_given.add(advice)
                 log.error(advice)
-            return ModelError("misconfigured")
-        return _failure(agent, "unusable" if error.status_code == 400 else "unreachable", error)
+            log.debug("%s", error)
+            return ModelError("unusable" if error.status_code == 400 else "misconfigured")
+        return _failure(agent, "unreachable", error)
 
     async def aclose(self) -> None:
         if self._client:

@@ -4,11 +4,11 @@ from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 from dataclasses import replace
 
-from agents.courtesy import courtesy_for
 from agents.events import Conclusion, Event, Started
 from agents.expert import consult
 from agents.planner import make_plan
 from agents.question import Question, remembered
+from agents.reception import settled_at_once
 from agents.stages import Stages, fastest_first
 from agents.summarizer import conclude
 from agents.team import Team
@@ -21,12 +21,13 @@ async def answer(
 
     A stage whose key is in `done` is yielded again, not run: that is how an answer resumes.
     """
-    if courtesy := courtesy_for(question):
-        yield courtesy
+    done = done or {}
+    if settled := settled_at_once(question, team, done.values()):
+        yield settled
         return
     yield Started(key="started", language=question.language)
 
-    stages = Stages(done or {})
+    stages = Stages(done)
     question = _with_usable_history(question, team)
     plan = await stages.run("plan", make_plan, question, team)
     yield plan
@@ -40,7 +41,6 @@ async def answer(
     consultations = (
         stages.run(f"reply:{name}", consult, team.experts[name], question, plan, team)
         for name in plan.experts
-        if name in team.experts  # the settings may have changed since a stored plan was made
     )
     async with aclosing(fastest_first(consultations)) as finished:
         async for reply in finished:

@@ -79,9 +79,11 @@ async def _plan_by_search(question: Question, team: Team, trouble: Trouble) -> P
 
 def _with_earlier_subject(question: Question) -> list[str]:
     """With no model to rewrite a follow-up, search for it together with the question before."""
-    if question.history and _FOLLOW_UP.search(question.text):
-        return [f"{question.history[-1].text} {question.text}"]
-    return []
+    if not _FOLLOW_UP.search(question.text):
+        return []
+    earlier = [turn.text for turn in reversed(question.history)]
+    subjects = [text for text in earlier if not _FOLLOW_UP.search(text)] + earlier[-1:]
+    return [f"{subjects[0]} {question.text}"] if subjects else []
 
 
 def _plan(

@@ -55,7 +55,8 @@ def remembered(history: Sequence[Turn], open_folders: Iterable[str], budget: int
         courtesy = turn.conclusion.courtesy if turn.conclusion else None
         if courtesy == "reset":
             break
-        if courtesy or not turn.folders <= visible:
+        refused = turn.conclusion and turn.conclusion.status == "refused"
+        if courtesy or refused or not turn.folders <= visible:
             continue
         budget -= len(turn.text) + len(turn.answer)
         if budget < 0:

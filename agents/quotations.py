@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from agents import wording
 from agents.citations import citation, excerpt
-from agents.events import Citation, Conclusion, Plan, Reply, Trouble
+from agents.events import Citation, Conclusion, Plan, Reply, Status, Trouble
 from agents.knowledge.folder import Folder
 from agents.knowledge.passage import Passage
+from agents.language import joined
 from agents.question import Question
 from agents.team import Expert, Team
 
 MAX_QUOTATIONS = 4
+MAX_RELATED = 1  # under an admission that nothing answers
 
 
 async def quoted_reply(
@@ -32,34 +34,49 @@ async def quoted_reply(
 
 
 async def quoted_conclusion(
-    question: Question, plan: Plan, team: Team, trouble: Trouble | None
+    question: Question, plan: Plan, team: Team, trouble: Trouble
 ) -> Conclusion:
-    """Whole passages, since an excerpt could lose a condition, under a note that says why."""
+    """The best passages, under a note that says why there is no prose."""
     language = plan.language
-    space = "" if language == "ja" else " "
-    experts = [team.experts[name] for name in plan.experts if name in team.experts]
-    folders = [f for expert in experts for f in expert.folders_open_to(question.audience)]
-    why = (wording.TROUBLES[trouble] if trouble else wording.NO_ANSWER)(language)
+    why = wording.TROUBLES[trouble](language)
+    lead = joined(language, why, wording.QUOTATIONS(language))
+    if passages := await _for_plan(question, plan, team):
+        return _quoting(lead, passages, "quoted", plan, team, trouble)
+    if trouble == "no_model" and any(team.experts[name].folders for name in plan.experts):
+        return await not_found(question, plan, team)
+    # A model that never answered has not shown that the documents are silent.
+    text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(plan, team))
+    return Conclusion(language=language, status="failed", text=text, trouble=trouble)
 
-    text = why + space + wording.QUOTATIONS(language)
+
+async def not_found(question: Question, plan: Plan, team: Team) -> Conclusion:
+    language = plan.language
+    lead = joined(language, wording.NOT_FOUND(language), whom_to_ask(plan, team))
+    if passages := (await _for_plan(question, plan, team))[:MAX_RELATED]:
+        lead += f"\n\n{wording.RELATED(language)}"
+    return _quoting(lead, passages, "not_found", plan, team)
+
+
+def _quoting(
+    text: str,
+    passages: Sequence[Passage],
+    status: Status,
+    plan: Plan,
+    team: Team,
+    trouble: Trouble | None = None,
+) -> Conclusion:
+    """Quote whole passages, since an excerpt could lose a condition."""
     citations: list[Citation] = []
-    for passage in await _strong_matches(question, plan, folders, team):
+    for passage in passages:
         quoted = citation(passage, len(citations) + 1, passage.text)
         longer = f"{text}\n\n{_block_quote(quoted)}"
         if citations and len(longer) > team.limits.max_length:
             break
         text = longer
         citations.append(quoted)
-    if not citations:
-        # A model that never answered has not shown that the documents are silent.
-        failed = trouble not in (None, "no_model")
-        lead = [why, wording.NO_QUOTATIONS(language)] if failed else [wording.NOT_FOUND(language)]
-        text = space.join([*lead, whom_to_ask(plan, team)])
-        status = "failed" if failed else "not_found"
-        return Conclusion(language=language, status=status, text=text, trouble=trouble)
     return Conclusion(
-        language=language,
-        status="quoted",
+        language=plan.language,
+        status=status,
         text=text,
         citations=tuple(citations),
         folders=frozenset(quoted.folder for quoted in citations),
@@ -67,8 +84,14 @@ async def quoted_conclusion(
     )
 
 
+async def _for_plan(question: Question, plan: Plan, team: Team) -> list[Passage]:
+    experts = [team.experts[name] for name in plan.experts]
+    folders = [f for expert in experts for f in expert.folders_open_to(question.audience)]
+    return await _strong_matches(question, plan, folders, team)
+
+
 def whom_to_ask(plan: Plan, team: Team) -> str:
-    contacts = (team.experts[name].contact for name in plan.experts if name in team.experts)
+    contacts = (team.experts[name].contact for name in plan.experts)
     if contact := next(filter(None, contacts), None):
         return wording.ASK_CONTACT(plan.language, contact=contact)
     return wording.ASK_SOMEONE(plan.language)

@@ -17,6 +17,7 @@ class Limits(Options):
 
     min_experts: int = Field(2, ge=1)
     max_length: int = Field(2000, ge=200)  # characters in a reply or a conclusion
+    question_chars: int = Field(4000, ge=1)
     max_searches: int = Field(1, ge=0)  # further searches that an expert may ask for
     passage_chars: int = Field(6000, ge=500)  # of documents in an expert's prompt
     history_chars: int = Field(6000, ge=0)  # of earlier turns in any prompt

@@ -18,6 +18,14 @@ RESET = Phrase(
     en="I have reset our conversation. Ask me something new.",
 )
 THANKS = Phrase(ja="また、いつでもご相談ください。", en="Ask me any time.")
+TOO_LONG = Phrase(
+    ja="質問が長すぎます。{limit:,}文字以内にまとめてください。",
+    en="That is too long for a question. Please keep it within {limit:,} characters.",
+)
+ACCESS_CHANGED = Phrase(
+    ja="回答の途中で文書の閲覧範囲が変わりました。もう一度質問してください。",
+    en="Access to the documents changed while I was answering. Please ask again.",
+)
 
 AGREEMENTS = Phrase(ja="**一致:** {text}", en="**Agreed:** {text}")
 DISAGREEMENTS = Phrase(ja="**相違:** {text}", en="**Disagreement:** {text}")
@@ -29,12 +37,14 @@ NOT_FOUND = Phrase(
     ja="社内の文書には、この質問への答えが見つかりませんでした。",
     en="I found no answer to this in the company's documents.",
 )
-NO_ANSWER = Phrase(
-    ja="どの専門家からも回答が得られませんでした。", en="None of the experts had an answer."
+NOT_SETTLED = Phrase(
+    ja="上の回答は関連する規定ですが、この質問への答えは社内の文書に見つかりませんでした。",
+    en="The replies above touch on it, but the company's documents do not answer this question.",
 )
 NO_QUOTATIONS = Phrase(
     ja="よく一致する箇所も見つかりませんでした。", en="No passage matches the question well."
 )
+RELATED = Phrase(ja="参考までに、近い内容の箇所を引用します。", en="These passages come closest.")
 ASK_CONTACT = Phrase(ja="{contact} にお問い合わせください。", en="Please ask {contact}.")
 ASK_SOMEONE = Phrase(
     ja="上司または担当部署にお問い合わせください。",

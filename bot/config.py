@@ -9,6 +9,7 @@ from pydantic import Field, StringConstraints, ValidationError, model_validator
 
 from adapters.delivery import ChatOptions
 from agents.errors import SodanError
+from agents.knowledge.options import SearchOptions
 from agents.knowledge.readers.text import decode
 from agents.language import Phrase
 from agents.model import ModelOptions
@@ -40,6 +41,8 @@ class ExpertTable(Options):
 class Config(Options):
     experts: dict[Annotated[str, StringConstraints(pattern=r"^[\w-]+$")], ExpertTable] = {}
     models: ModelOptions = ModelOptions()
+    search: SearchOptions = SearchOptions()
+    glossary: dict[str, str | list[str]] = {}
     answers: Limits = Limits()
     chat: ChatOptions = ChatOptions()
 

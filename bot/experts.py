@@ -51,13 +51,13 @@ def _configured(name: str, table: ExpertTable, default: Expert | None, base: Pat
 
 def _folder(table: FolderTable, base: Path) -> Folder:
     written = Path(table.path.replace("\\", "/"))
-    path = (base / written.expanduser()).resolve()
+    path = (base / written).resolve()
     return Folder(written.as_posix(), path, frozenset(table.groups or ()), table.url)
 
 
 def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
     """--docs replaces the folders of rules and sales, but lifts no restriction on any."""
-    root = docs.expanduser().resolve()
+    root = docs.resolve()
     if not root.is_dir():
         raise SodanError(f"There is no folder {docs}. Give --docs the folder of your documents.")
     configured = {folder.path: folder for folder in folders_of(experts)}

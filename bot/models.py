@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from pydantic import HttpUrl, ValidationError
+
 from agents.errors import SodanError
 from agents.model import Models
 from bot.settings import Settings
@@ -32,8 +34,13 @@ def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
     from openai import AsyncAzureOpenAI, AsyncOpenAI
 
     for name in ("AZURE_OPENAI_ENDPOINT", "OPENAI_BASE_URL"):
-        if not environ.get(name, "https://").startswith(("http://", "https://")):
-            raise SodanError(f"{name} is not an address. Start it with https:// or http://.")
+        try:
+            HttpUrl(environ.get(name, "https://unset"))
+        except ValidationError as error:
+            raise SodanError(f"{name} is not an address. Write it as https://host/path.") from error
+    for name in ("AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"):
+        if not environ.get(name, "").isascii():
+            raise SodanError(f"{name} holds a full-width character. Paste the key again.")
     if endpoint := environ.get("AZURE_OPENAI_ENDPOINT"):
         if "AZURE_OPENAI_API_KEY" not in environ:
             raise SodanError(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from agents.errors import SodanError
 from bot.config import Config, read_config
 
 
@@ -29,7 +30,12 @@ class Settings:
     @property
     def home(self) -> Path:
         """Where the index and the database live."""
-        return Path(self.environ.get("SODAN_HOME") or user_data_path("sodan", False)).expanduser()
+        home = Path(self.environ.get("SODAN_HOME") or user_data_path("sodan", False)).expanduser()
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SodanError(f"Cannot use {home}: {error.strerror}. Set SODAN_HOME.") from error
+        return home
 
     @property
     def uses_sample(self) -> bool:

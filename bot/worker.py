@@ -40,7 +40,8 @@ class Worker:
             return
         except Exception:
             log.exception("The job failed")
-            await self._apologise(job)
+            if not await self._apologise(job):
+                return  # still owed an answer, so it stays unfinished and runs again
         await self.journal.finish(job_id)
 
     async def _answer(self, job: Job) -> None:
@@ -60,7 +61,7 @@ class Worker:
                     raise Overtaken
                 yield event
 
-    async def _apologise(self, job: Job) -> None:
+    async def _apologise(self, job: Job) -> bool:
         language = language_of(job.text)
         apology = Post("notice", language, wording.APOLOGY(language, reference=job.id))
         try:
@@ -68,3 +69,5 @@ class Worker:
             await thread.put("apology", apology)
         except Exception:
             log.exception("The apology could not be posted either")
+            return False
+        return True

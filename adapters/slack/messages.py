@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from adapters.markup import Line, Span, Table, _plain, parse, plain
+from adapters.markup import Line, Span, Table, parse, plain, plain_block
 from adapters.post import Post
 from adapters.posts import source_name
 from adapters.slack import wording
@@ -55,7 +55,7 @@ def _parts(post: Post) -> Iterator[Part]:
         elif block is drawn:
             yield block
         else:
-            for row in _plain(block).splitlines():
+            for row in plain_block(block).splitlines():
                 yield from _wrapped(Line((Span(row),)))
     yield from _small_print(post.note)
     for citation in post.citations:
@@ -119,4 +119,4 @@ def _packed(items: Iterable[T], size: Callable[[T], int], limit: int) -> list[li
 
 
 def _spoken(part: Part) -> str:
-    return f"{part.text} {part.url}".strip() if isinstance(part, SmallPrint) else _plain(part)
+    return f"{part.text} {part.url}".strip() if isinstance(part, SmallPrint) else plain_block(part)

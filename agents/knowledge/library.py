@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -63,11 +64,14 @@ class Library:
                 self._passages.append(passage)
                 self._lengths.append(len(found))
                 self._languages[folder.name].add(language_of(passage.text))
+        if not self._passages:
+            log.warning("No documents were found. Put Markdown or text files in the folders.")
 
     def _read(self, folder: Folder) -> Iterator[Passage]:
-        inner = [f.path for f in self._folders if folder.path in f.path.parents]
+        owners = {f.path: f for f in self._folders}
         for path in sorted(folder.path.rglob("*")):
-            if not is_document(path.name) or any(map(path.is_relative_to, inner)):
+            owner = next((owners[p] for p in path.resolve().parents if p in owners), None)
+            if not is_document(path.name) or owner != folder:
                 continue
             try:
                 document = read_file(path)
@@ -106,7 +110,7 @@ class Library:
 
 def _cut(text: str) -> list[str]:
     pieces = [""]
-    for line in text.splitlines(keepends=True):
+    for line in re.findall(rf".{{1,{PASSAGE_CHARS}}}\n?", text):
         if pieces[-1].strip() and len(pieces[-1]) + len(line) > PASSAGE_CHARS:
             pieces.append("")
         pieces[-1] += line

@@ -1,7 +1,7 @@
 """The connection, and the way onto it from the event loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
@@ -18,7 +18,6 @@ D = TypeVar("D", bound="Database")
 
 class Database:
     def __init__(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
         self._engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
         self._threads = ThreadPoolExecutor(1, "store")  # SQLite has one writer at a time
         with self._engine.begin() as connection:
@@ -39,7 +38,7 @@ class Database:
 
 def transaction(
     method: Callable[Concatenate[D, Connection, P], T],
-) -> Callable[Concatenate[D, P], Awaitable[T]]:
+) -> Callable[Concatenate[D, P], Coroutine[Any, Any, T]]:
     """Make a blocking method awaitable, and hand it a connection in a transaction."""
 
     @wraps(method)

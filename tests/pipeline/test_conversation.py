@@ -22,7 +22,7 @@ async def test_a_follow_up_is_planned_with_the_conversation(model, ask):
 
 
 async def test_quote_mode_follows_up_too(team):
-    question = Question("and the receipts?", [turn("What is the hotel limit?")])
+    question = Question("and the receipts?", [turn("What is the hotel limit?"), turn("and Rome?")])
     events = [event async for event in answer(question, await team())]
 
     assert events[1].queries == ("What is the hotel limit? and the receipts?",)
@@ -49,6 +49,8 @@ def test_a_turn_from_a_folder_now_closed_is_left_out():
     [
         ("", "help"),
         ("　 ？", "help"),
+        ("👍", "thanks"),
+        (":+1::skin-tone-2:", "thanks"),
         ("Help!", "help"),
         ("ＲＥＳＥＴ", "reset"),
         ("リセット", "reset"),

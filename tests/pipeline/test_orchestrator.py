@@ -5,6 +5,7 @@ import pytest
 from aiohttp import web
 
 from agents.events import EVENT_JSON
+from agents.knowledge.folder import Audience
 from agents.orchestrator import answer
 from agents.question import Question
 from tests.fakes.model import completion, failure, faithful, opinion, plan, summary
@@ -264,3 +265,44 @@ async def test_azure_gets_its_own_url_form_and_key_header(model, team):
     assert {call.path for call in model.calls} == {
         "/openai/deployments/my-deployment/chat/completions?api-version=2024-10-21"
     }
+
+
+async def test_a_resumed_answer_is_not_replayed_to_a_narrower_audience(model, team):
+    limited = {"rules": {"docs": [{"path": "docs/rules", "groups": ["G"]}]}}
+    company = await team(model.environ, experts=limited)
+    member = Question(REMOTE, audience=Audience(True, frozenset("G")))
+    done = {event.key: event async for event in answer(member, company)}
+
+    (event,) = [event async for event in answer(Question(REMOTE), company, done)]
+    assert event.status == "refused"
+
+
+async def test_a_link_does_not_carry_a_restricted_file_into_an_open_folder(model, ask, docs):
+    (docs / "rules" / "link.md").symlink_to(docs / "sales" / "discounts.md")
+    limited = {"sales": {"docs": [{"path": "docs/sales", "groups": ["G"]}]}}
+    await ask("Who approves a discount?", experts=limited)
+
+    assert not any("director" in call.prompt for call in model.calls)
+
+
+async def test_general_knowledge_does_not_stand_in_for_experts_that_failed(model, ask):
+    model.default = opinion("Typically 2 days.")
+    conclusion = (await ask(REMOTE))[-1]
+
+    assert conclusion.status == "quoted"
+    assert "週3日" in conclusion.text
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [summary("x" * 500, "clarify"), summary("", "clarify"), summary("週5日です。", "general")],
+)
+async def test_no_status_lets_a_summary_past_the_checks(model, ask, unfit):
+    model.script["summarizer"] = unfit
+    assert (await ask(REMOTE))[-1].status == "quoted"
+
+
+async def test_a_question_past_the_limit_is_refused_at_once(model, ask):
+    (conclusion,) = await ask("leave " * 1000)
+    assert (conclusion.status, model.calls) == ("refused", [])
+    assert "4,000 characters" in conclusion.text
