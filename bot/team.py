@@ -14,7 +14,9 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def open_team(settings: Settings) -> AsyncIterator[Team]:
+async def open_team(
+    settings: Settings, *, wait: bool = False, watch: bool = False
+) -> AsyncIterator[Team]:
     experts = experts_of(settings)
     if settings.uses_sample:
         log.warning("Using the sample company (サンプル). Give --docs DIR for your own documents.")
