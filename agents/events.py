@@ -10,7 +10,10 @@ from agents.records import Record
 
 Status = Literal["answered", "general", "quoted", "not_found", "clarify", "refused", "failed"]
 Courtesy = Literal["help", "reset", "thanks"]
-Trouble = Literal["no_model", "unreachable", "misconfigured", "timeout", "unusable"]
+Trouble = Literal[
+    "no_model", "unreachable", "misconfigured", "timeout", "unusable", "unverified", "unchecked"
+]
+ReplyStatus = Literal["answered", "general", "quoted", "silent", "failed", "corrected"]
 
 
 class Citation(Passage):
@@ -58,7 +61,7 @@ class Reply(Stage):
     type: Literal["reply"] = "reply"
     expert: str
     title: str
-    status: Literal["answered", "general", "quoted", "silent", "failed"]
+    status: ReplyStatus
     text: str = ""
     citations: tuple[Citation, ...] = ()
     passages: tuple[Passage, ...] = ()  # all that the expert read
@@ -74,6 +77,10 @@ class Conclusion(Stage):
     citations: tuple[Citation, ...] = ()
     trouble: Trouble | None = None
     courtesy: Courtesy | None = None  # set when the message was not a question
+    corrections: tuple[Reply, ...] = ()  # each replaces the reply with the same key
+    partial: bool = False  # the documents answer only part of the question
+    conflict: bool = False  # the documents disagree
+    below_law: bool = False  # a cited rule may give less than the law requires
 
 
 Event = Started | Plan | Reply | Conclusion

@@ -1,21 +1,21 @@
 """Consult: one expert's reply."""
 
 import logging
-from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from pydantic import BaseModel
 
-from agents.checks.claims import faults_in
-from agents.citations import cite, tidy_markers, without_markers
-from agents.events import Plan, Reply
-from agents.knowledge.passage import Passage
-from agents.language import LANGUAGE_NAMES
-from agents.model import ModelError
-from agents.prompts import conversation, instructions, numbered, prompt
-from agents.question import Question
+from agents.checks.drafts import company_faults, general_faults
+from agents.citations import cite, tidy_markers
+from agents.events import Plan, Reply, ReplyStatus
+from agents.knowledge.passage import Passage, folders_of
+from agents.model import ModelError, ToolCall
+from agents.prompts import conversation, instructions, numbered, prompt, sent_back, tagged, write_in
+from agents.question import Question, Turn
 from agents.quotations import quoted_reply
 from agents.team import Expert, Team
+from agents.tools import ToolFailed
 
 log = logging.getLogger(__name__)
 
@@ -25,76 +25,115 @@ class Opinion(BaseModel):
     search_again: str | None
 
 
-class GeneralOpinion(BaseModel):
-    text: str | None
-
-
 async def consult(expert: Expert, question: Question, plan: Plan, team: Team) -> Reply:
     """Never raises: one expert's failure must not stop the others."""
-    silent = Reply(
-        language=plan.language,
-        expert=expert.name,
-        title=expert.title(plan.language),
-        status="silent",
-    )
-    ask = _from_knowledge if expert.is_general else _from_documents
+    if expert.is_general and team.web:
+        # It writes web queries, so it is shown no earlier answer: those hold company text.
+        question = replace(question, history=[Turn(turn.text, ()) for turn in question.history])
+    consultation = Consultation(expert, question, plan, team)
     try:
-        return await ask(silent, expert, question, plan, team)
+        return await consultation.reply()
     except ModelError as error:
         if error.trouble == "no_model":
-            return await quoted_reply(silent, expert, question, plan, team)
-        return silent.model_copy(update={"status": "failed", "trouble": error.trouble})
+            return await quoted_reply(consultation.ended("silent"), expert, question, plan, team)
+        return consultation.ended("failed", trouble=error.trouble)
     except Exception:
         log.exception("The %s expert failed", expert.name)
-        return silent.model_copy(update={"status": "failed", "trouble": "unusable"})
+        return consultation.ended("failed", trouble="unusable")
 
 
-async def _from_documents(
-    silent: Reply, expert: Expert, question: Question, plan: Plan, team: Team
-) -> Reply:
-    folders = expert.folders_open_to(question.audience)
-    read = partial(team.library.context, folders=folders, budget=team.limits.passage_chars)
-    passages = await read([question.text, *plan.queries])
-    if not passages:
-        return silent
-    system = instructions("expert").format(
-        name=expert.name, description=expert.description, instructions=expert.instructions
-    )
-    for searches_left in range(team.limits.max_searches, -1, -1):
-        last_call = "" if searches_left else "You cannot search again."
-        messages = prompt(system, numbered(passages), conversation(question), _in(plan), last_call)
-        opinion = await team.models.ask(expert.name, Opinion, messages, expert.timeout)
-        if opinion.text or not opinion.search_again or not searches_left:
-            break
-        passages = list(dict.fromkeys([*passages, *await read([opinion.search_again])]))
-    return _checked(silent, tidy_markers(opinion.text or "").strip(), passages, question, team)
+@dataclass
+class Consultation:
+    expert: Expert
+    question: Question
+    plan: Plan
+    team: Team
+    passages: list[Passage] = field(default_factory=list)
+    tool_errors: list[str] = field(default_factory=list)
+    searches: int = 0
+    tool_calls: int = 0
 
+    async def reply(self) -> Reply:
+        if not self.expert.is_general:
+            await self._search(self.question.text, *self.plan.queries)
+            if not self.passages and not self.expert.tools_open_to(self.question):
+                return self.ended("silent")
+        check = general_faults if self.expert.is_general else company_faults
+        text, faults = "", list[str]()
+        # One more try at most: the conclusion is waiting, and has revisions of its own.
+        for _ in range(min(self.team.limits.max_revisions, 1) + 1):
+            text = await self._write(sent_back(text, faults))
+            if not text:
+                return self.ended("silent")
+            if not (faults := await check(text, self.passages, self.question, self.team)):
+                text, citations = cite(text, self.passages)
+                status: ReplyStatus = "general" if self.expert.is_general else "answered"
+                return self.ended(status, text=text, citations=citations)
+            log.debug("The %s reply was sent back: %s", self.expert.name, " ".join(faults))
+        raise ModelError("unverified")
 
-def _checked(
-    silent: Reply, text: str, passages: Sequence[Passage], question: Question, team: Team
-) -> Reply:
-    folders = frozenset(passage.folder for passage in passages)
-    reply = silent.model_copy(update={"passages": tuple(passages), "folders": folders})
-    if not text:
-        return reply
-    if faults := faults_in(text, passages, question, team.limits.max_length):
-        log.debug("The %s reply was withheld: %s", reply.expert, " ".join(faults))
-        return reply.model_copy(update={"status": "failed", "trouble": "unusable"})
-    text, citations = cite(text, passages)
-    return reply.model_copy(update={"status": "answered", "text": text, "citations": citations})
+    def ended(self, status: ReplyStatus, **fields: Any) -> Reply:
+        return Reply(
+            language=self.plan.language,
+            expert=self.expert.name,
+            title=self.expert.title(self.plan.language),
+            status=status,
+            passages=tuple(self.passages),
+            folders=folders_of(self.passages),
+            **fields,
+        )
 
+    async def _write(self, objections: str) -> str:
+        """Ask until the model stops looking things up. Each look-up uses up an allowance."""
+        expert, limits = self.expert, self.team.limits
+        system = instructions("general" if expert.is_general else "expert").format(
+            name=expert.name, description=expert.description, instructions=expert.instructions
+        )
+        while True:
+            has_source = bool(self.team.web) if expert.is_general else bool(expert.folders)
+            may_search = has_source and self.searches < limits.max_searches
+            may_call = self.tool_calls < limits.max_tool_calls
+            tools = expert.tools_open_to(self.question) if may_call else []
+            messages = prompt(
+                system,
+                numbered(self.passages),
+                *self.tool_errors,
+                conversation(self.question),
+                objections,
+                write_in(self.plan.language),
+                "You may search." if may_search else "You cannot search.",
+            )
+            said = await self.team.models.ask_or_call(
+                expert.name, Opinion, messages, [tool.arguments for tool in tools], expert.timeout
+            )
+            if isinstance(said, list):
+                for call in said[: limits.max_tool_calls - self.tool_calls]:
+                    await self._call(call)
+            elif said.search_again and may_search and not said.text:
+                self.searches += 1
+                await self._search(said.search_again)
+            else:
+                return tidy_markers(said.text or "").strip()
 
-async def _from_knowledge(
-    silent: Reply, expert: Expert, question: Question, plan: Plan, team: Team
-) -> Reply:
-    system = instructions("general").format(instructions=expert.instructions)
-    messages = prompt(system, conversation(question), _in(plan))
-    opinion = await team.models.ask(expert.name, GeneralOpinion, messages, expert.timeout)
-    text = without_markers(tidy_markers(opinion.text or "")).strip()
-    if len(text) > team.limits.max_length:
-        raise ModelError("unusable")
-    return silent.model_copy(update={"status": "general", "text": text}) if text else silent
+    async def _search(self, *queries: str) -> None:
+        if self.expert.is_general and self.team.web:
+            found = await self.team.web.search(queries[0])
+        else:
+            folders = self.expert.folders_open_to(self.question.audience)
+            found = await self.team.library.context(
+                queries, folders, self.team.limits.passage_chars
+            )
+        self.passages = list(dict.fromkeys([*self.passages, *found]))
 
-
-def _in(plan: Plan) -> str:
-    return f"Write in {LANGUAGE_NAMES[plan.language]}."
+    async def _call(self, call: ToolCall) -> None:
+        self.tool_calls += 1
+        tools = {tool.name: tool for tool in self.expert.tools_open_to(self.question)}
+        try:
+            if call.name not in tools:
+                raise ToolFailed("You have no such tool.")
+            timeout = self.expert.timeout or self.team.models.options.timeout
+            self.passages.append(
+                await tools[call.name].call(call.arguments, self.question.asker, timeout)
+            )
+        except ToolFailed as error:
+            self.tool_errors.append(tagged("tool_error", str(error), tool=call.name))

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from agents.events import ModelCall, Trouble
 from agents.records import Options
@@ -14,7 +15,9 @@ from agents.stages import count_call
 
 if TYPE_CHECKING:  # importing openai takes a second, which quote mode does not pay
     from openai import AsyncOpenAI, OpenAIError
+    from openai.types.chat import ChatCompletionMessage
     from openai.types.chat import ChatCompletionMessageParam as Message
+    from openai.types.shared_params import FunctionDefinition
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +38,16 @@ class ModelOptions(Options):
     default: str | None = None
     planner: str | None = None
     summarizer: str | None = None
+    checker: str | None = None
     timeout: float = Field(45, gt=0)  # seconds for one call, its retries included
     retries: int = Field(2, ge=0)
     concurrency: int = Field(16, ge=1)
     max_tokens: int = Field(4000, ge=1)  # of output, which includes a reasoning model's thinking
+
+
+class ToolCall(NamedTuple):
+    name: str
+    arguments: str  # JSON, not yet validated
 
 
 class ModelError(Exception):
@@ -59,52 +68,74 @@ class Models:
         self._slots = asyncio.Semaphore(options.concurrency)
         self._advice_given: set[str] = set()
 
-    async def ask(
+    async def ask(self, agent: str, shape: type[Shape], messages: "list[Message]") -> Shape:
+        """Raises ModelError, whatever went wrong."""
+        return cast(Shape, await self.ask_or_call(agent, shape, messages, tools=()))
+
+    async def ask_or_call(
         self,
         agent: str,
         shape: type[Shape],
         messages: "list[Message]",
+        tools: Sequence[type[BaseModel]],
         timeout: float | None = None,
-    ) -> Shape:
-        """Raises ModelError, whatever went wrong. The timeout excludes the wait for a slot."""
+    ) -> Shape | list[ToolCall]:
+        """As `ask`, but the model may call tools, each given as the shape of its arguments."""
         model = self._by_agent.get(agent, self.options.default)
         if not self._client or not model:
             raise ModelError("no_model")
         from openai import OpenAIError
 
-        async with self._slots:
-            started, usage = time.monotonic(), None
-            try:
-                async with asyncio.timeout(timeout or self.options.timeout):
-                    completion = await self._client.chat.completions.parse(
-                        model=model,
-                        messages=messages,
-                        response_format=shape,
-                        max_completion_tokens=self.options.max_tokens,
-                    )
-                usage = completion.usage
-                parsed = completion.choices[0].message.parsed
-            except TimeoutError as error:
-                raise _failure(agent, "timeout", error) from error
-            except OpenAIError as error:
-                raise self._explained(agent, model, error) from error
-            # A proxy's login page or a half-compatible server breaks the SDK's parsing.
-            except (ValidationError, ValueError, LookupError, TypeError, AttributeError) as error:
-                raise _failure(agent, "unusable", error) from error
-            finally:
-                count_call(
-                    ModelCall(
-                        agent=agent,
-                        model=model,
-                        seconds=round(time.monotonic() - started, 3),
-                        input_tokens=(usage and usage.prompt_tokens) or 0,
-                        output_tokens=(usage and usage.completion_tokens) or 0,
-                    )
+        try:
+            # In this order, so that the wait for a slot does not count against the timeout.
+            async with self._slots, asyncio.timeout(timeout or self.options.timeout):
+                message = await self._complete(self._client, agent, model, shape, messages, tools)
+            self._advice_given.clear()
+            calls = [call.function for call in message.tool_calls or () if call.type == "function"]
+            if tools and calls:
+                return [ToolCall(call.name, call.arguments) for call in calls]
+            return shape.model_validate_json(message.content or "")
+        except TimeoutError as error:
+            raise _failure(agent, "timeout", error) from error
+        except OpenAIError as error:
+            raise self._explained(agent, model, error) from error
+        # A refusal, JSON cut short, a proxy's login page or a half-compatible server.
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise _failure(agent, "unusable", error) from error
+
+    async def _complete(
+        self,
+        client: "AsyncOpenAI",
+        agent: str,
+        model: str,
+        shape: type[BaseModel],
+        messages: "list[Message]",
+        tools: Sequence[type[BaseModel]],
+    ) -> "ChatCompletionMessage":
+        from openai import omit
+
+        schema = {"name": shape.__name__, "strict": True, "schema": _strict(shape)["parameters"]}
+        started, usage = time.monotonic(), None
+        try:
+            completion = await client.chat.completions.create(
+                model=model,
+                messages=messages,
+                response_format=cast(Any, {"type": "json_schema", "json_schema": schema}),
+                tools=[{"type": "function", "function": _strict(tool)} for tool in tools] or omit,
+                max_completion_tokens=self.options.max_tokens,
+            )
+            usage = completion.usage
+            return completion.choices[0].message
+        finally:
+            count_call(
+                ModelCall(
+                    agent=agent,
+                    model=model,
+                    seconds=round(time.monotonic() - started, 3),
+                    input_tokens=(usage and usage.prompt_tokens) or 0,
+                    output_tokens=(usage and usage.completion_tokens) or 0,
                 )
-        if parsed is None:
-            raise _failure(agent, "unusable", ValueError("the model refused"))
-        self._advice_given.clear()
-        return parsed
+            )
 
     def _explained(self, agent: str, model: str, error: "OpenAIError") -> ModelError:
         from openai import APIConnectionError, APIStatusError
@@ -124,6 +155,13 @@ class Models:
     async def aclose(self) -> None:
         if self._client:
             await self._client.close()
+
+
+@cache
+def _strict(shape: type[BaseModel]) -> "FunctionDefinition":
+    from openai import pydantic_function_tool
+
+    return cast("FunctionDefinition", dict(pydantic_function_tool(shape)["function"]))
 
 
 def _failure(agent: str, trouble: Trouble, error: Exception) -> ModelError:

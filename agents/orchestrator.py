@@ -1,4 +1,4 @@
-"""The pipeline: plan, consult, conclude."""
+"""The pipeline: plan, consult, conclude and check."""
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
@@ -10,7 +10,7 @@ from agents.planner import make_plan
 from agents.question import Question, remembered
 from agents.reception import settled_at_once
 from agents.stages import Stages, fastest_first
-from agents.summarizer import conclude
+from agents.supervisor import conclude
 from agents.team import Team
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from agents.checks.drafts import clarifying_faults
 from agents.events import Plan, Trouble
 from agents.language import LANGUAGE_NAMES, Language
 from agents.model import ModelError
@@ -13,7 +14,6 @@ from agents.question import Question
 from agents.team import Expert, Team
 
 MAX_QUERIES = 4
-MAX_CLARIFY_CHARS = 300
 
 _FOLLOW_UP = re.compile(
     r"^(and|but|also|(what|how) about)\b|^(では|じゃあ|それ|その|なら)|(は|場合|だと|なら)[?？]?$",
@@ -35,7 +35,7 @@ async def make_plan(question: Question, team: Team) -> Plan:
         return await _plan_by_search(question, team, error.trouble)
 
     clarify = (routing.clarify or "").strip()
-    if 0 < len(clarify) <= MAX_CLARIFY_CHARS and not question.experts:
+    if clarify and not question.experts and not clarifying_faults(clarify, [], question):
         return _plan(question, [], routing.language, clarify=clarify)
     available = {expert.name: expert for expert in team.experts_open_to(question.audience)}
     chosen = [name for name in routing.experts if name in available]

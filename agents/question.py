@@ -10,6 +10,14 @@ from agents.language import Language, language_of
 
 
 @dataclass(frozen=True)
+class Asker:
+    """Who is asking, as the platform vouches for it. No model can change this."""
+
+    platform: str  # "slack", "teams" or "terminal"
+    id: str  # a Slack member id, an Entra object id or a login name
+
+
+@dataclass(frozen=True)
 class Turn:
     """An earlier message in the conversation, and the events that answered it."""
 
@@ -35,6 +43,7 @@ class Question:
     history: Sequence[Turn] = ()  # oldest first
     audience: Audience = field(default_factory=Audience)
     experts: Sequence[str] = ()  # overrides the planner's choice
+    asker: Asker | None = None
     today: date = field(default_factory=date.today)
 
     @property

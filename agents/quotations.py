@@ -26,7 +26,7 @@ async def quoted_reply(
     return silent.model_copy(
         update={
             "status": "quoted",
-            "text": _block_quote(best),
+            "text": block_quote(best),
             "citations": (best,),
             "folders": frozenset([best.folder]),
         }
@@ -45,13 +45,13 @@ async def quoted_conclusion(
     if trouble == "no_model" and any(team.experts[name].folders for name in plan.experts):
         return await not_found(question, plan, team)
     # A model that never answered has not shown that the documents are silent.
-    text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(plan, team))
+    text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(question, plan, team))
     return Conclusion(language=language, status="failed", text=text, trouble=trouble)
 
 
 async def not_found(question: Question, plan: Plan, team: Team) -> Conclusion:
     language = plan.language
-    lead = joined(language, wording.NOT_FOUND(language), whom_to_ask(plan, team))
+    lead = joined(language, wording.NOT_FOUND(language), whom_to_ask(question, plan, team))
     if passages := (await _for_plan(question, plan, team))[:MAX_RELATED]:
         lead += f"\n\n{wording.RELATED(language)}"
     return _quoting(lead, passages, "not_found", plan, team)
@@ -69,9 +69,11 @@ def _quoting(
     citations: list[Citation] = []
     for passage in passages:
         quoted = citation(passage, len(citations) + 1, passage.text)
-        longer = f"{text}\n\n{_block_quote(quoted)}"
-        if citations and len(longer) > team.limits.max_length:
-            break
+        longer = f"{text}\n\n{block_quote(quoted)}"
+        if len(longer) > team.limits.max_length:
+            if citations:
+                break
+            longer = f"{text}\n\n**{quoted.label}** [1]"  # too long to quote, so point to it
         text = longer
         citations.append(quoted)
     return Conclusion(
@@ -90,11 +92,15 @@ async def _for_plan(question: Question, plan: Plan, team: Team) -> list[Passage]
     return await _strong_matches(question, plan, folders, team)
 
 
-def whom_to_ask(plan: Plan, team: Team) -> str:
-    contacts = (team.experts[name].contact for name in plan.experts)
-    if contact := next(filter(None, contacts), None):
-        return wording.ASK_CONTACT(plan.language, contact=contact)
-    return wording.ASK_SOMEONE(plan.language)
+def whom_to_ask(question: Question, plan: Plan, team: Team) -> str:
+    language, experts = plan.language, [team.experts[name] for name in plan.experts]
+    contact = next((expert.contact for expert in experts if expert.contact), None)
+    advice = [
+        wording.ASK_CONTACT(language, contact=contact) if contact else wording.ASK_SOMEONE(language)
+    ]
+    if not question.audience.private and any(t.personal for e in experts for t in e.tools):
+        advice.append(wording.ASK_IN_PRIVATE(language))
+    return joined(language, *advice)
 
 
 async def _strong_matches(
@@ -104,6 +110,6 @@ async def _strong_matches(
     return [hit.passage for hit in hits if hit.strong][:MAX_QUOTATIONS]
 
 
-def _block_quote(quoted: Citation) -> str:
+def block_quote(quoted: Citation) -> str:
     lines = [f"> {line}" for line in quoted.quote.splitlines() if line.strip()]
     return "\n".join([f"**{quoted.label}** [{quoted.number}]", *lines])

@@ -1,117 +1,81 @@
-"""Conclude: one answer out of the experts' replies."""
+"""The summarizer: a draft of the conclusion, out of the experts' replies."""
 
-import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from pydantic import BaseModel
 
 from agents import wording
-from agents.checks.claims import faults_in
-from agents.citations import cite, renumbered, tidy_markers, without_markers
-from agents.events import Conclusion, Plan, Reply
+from agents.citations import renumbered, tidy_markers
+from agents.events import Reply
 from agents.knowledge.passage import Passage
-from agents.language import LANGUAGE_NAMES, Language, joined
-from agents.model import ModelError
-from agents.planner import MAX_CLARIFY_CHARS
-from agents.prompts import conversation, instructions, numbered, prompt, tagged
+from agents.language import Language
+from agents.prompts import conversation, instructions, numbered, prompt, sent_back, tagged, write_in
 from agents.question import Question
-from agents.quotations import not_found, quoted_conclusion, whom_to_ask
 from agents.team import Team
-
-log = logging.getLogger(__name__)
 
 
 class Summary(BaseModel):
-    status: Literal["answered", "general", "not_found", "clarify"]
+    status: Literal["answered", "partial", "not_found", "general", "clarify"]
     answer: str
     agreements: str | None
     disagreements: str | None
+    below_law: bool
 
     def text(self, language: Language) -> str:
+        if self.status == "not_found":
+            return wording.NOT_FOUND(language)
         parts = [self.answer]
-        if self.agreements:
+        if self.agreements and self.status != "clarify":
             parts.append(wording.AGREEMENTS(language, text=self.agreements))
-        if self.disagreements:
+        if self.disagreements and self.status != "clarify":
             parts.append(wording.DISAGREEMENTS(language, text=self.disagreements))
         return tidy_markers("\n\n".join(parts)).strip()
 
 
-async def conclude(
-    question: Question, plan: Plan, replies: Sequence[Reply], team: Team
-) -> Conclusion:
-    replies = sorted(replies, key=lambda reply: list(plan.experts).index(reply.expert))
-    spoken = [reply for reply in replies if reply.status in ("answered", "general")]
-    unheard = [reply for reply in replies if reply.trouble and reply.expert != "general"]
-    trouble = next((reply.trouble for reply in [*unheard, *replies] if reply.trouble), None)
-    if plan.trouble == "no_model":
-        return await quoted_conclusion(question, plan, team, "no_model")
-    # General knowledge must not stand in for documents that nobody managed to read.
-    if trouble and (not spoken or (unheard and all(r.status == "general" for r in spoken))):
-        return await quoted_conclusion(question, plan, team, trouble)
-    if not spoken:
-        return await not_found(question, plan, team)
-    try:
-        conclusion = await _summarize(question, plan, spoken, team)
-    except ModelError as error:
-        return await quoted_conclusion(question, plan, team, error.trouble)
-    if unheard:
-        note = wording.UNHEARD(plan.language, titles=", ".join(reply.title for reply in unheard))
-        return conclusion.model_copy(
-            update={"text": f"{conclusion.text}\n\n{note}", "trouble": trouble}
-        )
-    return conclusion
+@dataclass(frozen=True)
+class Evidence:
+    """What the experts said and all that they read, under one numbering."""
+
+    replies: Sequence[Reply]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return list(dict.fromkeys(passage for reply in self.replies for passage in reply.passages))
+
+    @cached_property
+    def spoken(self) -> dict[str, Reply]:
+        return {reply.expert: reply for reply in self.replies if reply.text}
+
+    @property
+    def from_company(self) -> bool:
+        return any(reply.status == "answered" for reply in self.replies)
+
+    def text_of(self, reply: Reply) -> str:
+        position = self.passages.index
+        return renumbered(reply.text, lambda n: position(reply.citations[n - 1].passage) + 1)
 
 
-async def _summarize(
-    question: Question, plan: Plan, replies: Sequence[Reply], team: Team
-) -> Conclusion:
-    language = plan.language
-    passages = list(dict.fromkeys(passage for reply in replies for passage in reply.passages))
+async def summarize(
+    question: Question,
+    language: Language,
+    evidence: Evidence,
+    team: Team,
+    rejected: str = "",
+    objections: Sequence[str] = (),
+) -> Summary:
+    replies = [
+        tagged("reply", evidence.text_of(reply), expert=reply.expert, title=reply.title)
+        for reply in evidence.spoken.values()
+    ]
     messages = prompt(
         instructions("summarizer"),
-        numbered(passages),
-        *(_in_shared_numbering(reply, passages) for reply in replies),
+        numbered(evidence.passages),
+        *replies,
         conversation(question),
-        f"Write in {LANGUAGE_NAMES[language]}.",
+        sent_back(rejected, objections),
+        write_in(language),
     )
-    summary = await team.models.ask("summarizer", Summary, messages)
-    text = summary.text(language)
-    from_documents = any(reply.status == "answered" for reply in replies)
-    if summary.status == "not_found":
-        said = wording.NOT_SETTLED if from_documents else wording.NOT_FOUND
-        text = joined(language, said(language), whom_to_ask(plan, team))
-    elif faults := _faults(summary, text, passages, from_documents, question, team):
-        log.debug("The conclusion was withheld: %s", " ".join(faults))
-        raise ModelError("unusable")
-    elif summary.status != "answered":
-        label = wording.GENERAL(language) if summary.status == "general" else ""
-        text = f"{without_markers(text)}\n\n{label}".strip()
-    text, citations = cite(text, passages)
-    folders = frozenset(passage.folder for passage in passages)
-    return Conclusion(
-        language=language, status=summary.status, text=text, citations=citations, folders=folders
-    )
-
-
-def _faults(
-    summary: Summary,
-    text: str,
-    passages: Sequence[Passage],
-    from_documents: bool,
-    question: Question,
-    team: Team,
-) -> list[str]:
-    if not summary.answer.strip():
-        return ["The answer is empty."]
-    if summary.status == "answered":
-        return faults_in(text, passages, question, team.limits.max_length)
-    if summary.status == "general" and from_documents:
-        return ["Company documents answer this, and they outrank general knowledge."]
-    limit = MAX_CLARIFY_CHARS if summary.status == "clarify" else team.limits.max_length
-    return [f"It is longer than {limit} characters."] if len(text) > limit else []
-
-
-def _in_shared_numbering(reply: Reply, passages: Sequence[Passage]) -> str:
-    text = renumbered(reply.text, lambda n: passages.index(reply.citations[n - 1].passage) + 1)
-    return tagged("reply", text, expert=reply.expert, title=reply.title)
+    return await team.models.ask("summarizer", Summary, messages)

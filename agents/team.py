@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -9,7 +10,12 @@ from agents.knowledge.folder import Audience, Folder
 from agents.knowledge.library import Library
 from agents.language import Phrase
 from agents.model import Models
+from agents.question import Question
 from agents.records import Options
+from agents.tools import Tool
+
+if TYPE_CHECKING:
+    from agents.web import Web
 
 
 class Limits(Options):
@@ -19,6 +25,8 @@ class Limits(Options):
     max_length: int = Field(2000, ge=200)  # characters in a reply or a conclusion
     question_chars: int = Field(4000, ge=1)
     max_searches: int = Field(1, ge=0)  # further searches that an expert may ask for
+    max_tool_calls: int = Field(4, ge=0)  # by one expert for one question
+    max_revisions: int = Field(2, ge=0)  # times that a conclusion is sent back
     passage_chars: int = Field(6000, ge=500)  # of documents in an expert's prompt
     history_chars: int = Field(6000, ge=0)  # of earlier turns in any prompt
 
@@ -30,6 +38,7 @@ class Expert:
     description: str  # the planner chooses by this
     instructions: str = ""
     folders: tuple[Folder, ...] = ()
+    tools: tuple[Tool, ...] = ()
     contact: str | None = None
     timeout: float | None = None
 
@@ -41,6 +50,9 @@ class Expert:
     def folders_open_to(self, audience: Audience) -> list[Folder]:
         return [folder for folder in self.folders if folder.is_open_to(audience)]
 
+    def tools_open_to(self, question: Question) -> list[Tool]:
+        return [tool for tool in self.tools if tool.is_open_to(question)]
+
 
 @dataclass(frozen=True)
 class Team:
@@ -48,14 +60,19 @@ class Team:
     library: Library
     models: Models
     limits: Limits = field(default_factory=Limits)
+    web: "Web | None" = None
 
     def folders_open_to(self, audience: Audience) -> list[Folder]:
         experts = self.experts.values()
         return list(dict.fromkeys(f for e in experts for f in e.folders_open_to(audience)))
 
     def experts_open_to(self, audience: Audience) -> list[Expert]:
-        """An expert with no documents for this audience has nothing to say, so is not named."""
-        return [e for e in self.experts.values() if e.is_general or e.folders_open_to(audience)]
+        """An expert with no sources for this audience has nothing to say, so is not named."""
+        return [
+            e
+            for e in self.experts.values()
+            if e.is_general or e.tools or e.folders_open_to(audience)
+        ]
 
 
 DEFAULT_EXPERTS = (

@@ -69,8 +69,32 @@ TROUBLES: dict[Trouble, Phrase] = {
     "unusable": Phrase(
         ja="AIモデルから使える回答が得られませんでした。", en="The AI model gave no usable reply."
     ),
+    "unverified": Phrase(
+        ja="作成した回答が文書との照合を通らなかったため、表示を控えます。",
+        en="My answer did not pass the check against the documents, so I am withholding it.",
+    ),
+    "unchecked": Phrase(
+        ja="回答を照合するAIモデルが使えなかったため、ここまでの回答は未確認です。",
+        en="The model that checks answers was unavailable, so nothing above is confirmed.",
+    ),
 }
 UNHEARD = Phrase(
     ja="{titles}の回答は得られなかったため、この結論には含まれていません。",
     en="{titles} could not reply, so this conclusion leaves that out.",
+)
+CORRECTED = Phrase(
+    ja="この暫定回答は、文書と照合した結果、不正確だったため取り下げました。",
+    en="This reply was withdrawn: checked against the documents, it was not accurate.",
+)
+NOT_YET_IN_FORCE = Phrase(
+    ja="{title}の施行日は{date}で、引用した内容はまだ適用されていない可能性があります。",
+    en="{title} takes effect on {date}, so what it says here may not apply yet.",
+)
+BELOW_LAW = Phrase(
+    ja="この規定は法令の基準を下回っている可能性があります。",
+    en="This rule may give less than the law requires.",
+)
+ASK_IN_PRIVATE = Phrase(
+    ja="ご自身の情報は、ダイレクトメッセージで聞いていただければ調べられます。",
+    en="I can look up your own records only in a direct message.",
 )

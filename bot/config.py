@@ -3,7 +3,7 @@
 import difflib
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints, ValidationError, model_validator
 
@@ -16,16 +16,34 @@ from agents.model import ModelOptions
 from agents.records import Options
 from agents.team import Limits
 
+WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://")]
+
 
 class FolderTable(Options):
     path: str
     groups: Annotated[list[str], Field(min_length=1)] | None = None
-    url: Annotated[str, StringConstraints(pattern=r"^https?://")] | None = None
+    url: WebAddress | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _a_path_is_enough(cls, value: Any) -> Any:
         return {"path": value} if isinstance(value, str) else value
+
+
+class ToolTable(Options):
+    function: str
+    personal: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_name_is_enough(cls, value: Any) -> Any:
+        return {"function": value} if isinstance(value, str) else value
+
+
+class WebTable(Options):
+    provider: Literal["brave", "searxng"] | None = None
+    url: WebAddress | None = None
+    timeout: float = Field(8, gt=0)
 
 
 class ExpertTable(Options):
@@ -34,6 +52,7 @@ class ExpertTable(Options):
     instructions: str = ""
     contact: str | None = None
     docs: list[FolderTable] = []
+    tools: list[ToolTable] = []
     model: str | None = None
     timeout: float | None = Field(None, gt=0)
 
@@ -44,6 +63,7 @@ class Config(Options):
     search: SearchOptions = SearchOptions()
     glossary: dict[str, str | list[str]] = {}
     answers: Limits = Limits()
+    web: WebTable = WebTable()
     chat: ChatOptions = ChatOptions()
 
 

@@ -1,5 +1,6 @@
 """A conversation in the terminal. Its history lasts as long as the command."""
 
+import getpass
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +9,7 @@ from adapters import terminal
 from agents.errors import SodanError
 from agents.knowledge.folder import Audience
 from agents.orchestrator import answer
-from agents.question import Question, Turn
+from agents.question import Asker, Question, Turn
 from bot.settings import Settings
 from bot.team import open_team
 
@@ -18,12 +19,13 @@ async def converse(
 ) -> bool:
     """Answer each message in turn. False if the last answer failed."""
     show = terminal.show_json if as_json else terminal.show
+    asker = Asker("terminal", getpass.getuser())
     history: list[Turn] = []
     async with open_team(settings) as team:
         if unknown := [name for name in experts if name not in team.experts]:
             raise SodanError(f"There is no expert {unknown[0]}. Use {', '.join(team.experts)}.")
         for text in messages:
-            question = Question(text, tuple(history), Audience(private=True), experts)
+            question = Question(text, tuple(history), Audience(private=True), experts, asker)
             history.append(Turn(text, await show(answer(question, team))))
     last = history[-1].conclusion if history else None
     return last is None or last.status != "failed"

@@ -9,8 +9,10 @@ from agents.language import Phrase
 from agents.team import DEFAULT_EXPERTS, Expert
 from bot.config import ExpertTable, FolderTable
 from bot.settings import Settings
+from bot.tools import load_tool
 
 SAMPLE = Path(__file__).parent / "sample"
+RESERVED = ("planner", "summarizer", "checker", "conclusion")
 
 
 def experts_of(settings: Settings) -> dict[str, Expert]:
@@ -33,9 +35,11 @@ def folders_of(experts: dict[str, Expert]) -> list[Folder]:
 
 
 def _configured(name: str, table: ExpertTable, default: Expert | None, base: Path) -> Expert:
-    if name == "general" and table.docs:
-        raise SodanError("experts.general cannot have docs. Give them to another expert.")
-    if not default and not (table.description and table.docs):
+    if name in RESERVED:
+        raise SodanError(f"experts.{name} has the name of a part of Sodan. Choose another name.")
+    if name == "general" and (table.docs or table.tools):
+        raise SodanError("experts.general cannot have docs or tools. Give them to another expert.")
+    if not default and not (table.description and (table.docs or table.tools)):
         raise SodanError(f"experts.{name} needs a description and docs. Add them to sodan.toml.")
     expert = default or Expert(name, Phrase(ja=name, en=name), "")
     return replace(
@@ -44,6 +48,7 @@ def _configured(name: str, table: ExpertTable, default: Expert | None, base: Pat
         description=table.description or expert.description,
         instructions=table.instructions,
         folders=tuple(_folder(docs, base) for docs in table.docs),
+        tools=tuple(load_tool(tool.function, tool.personal, base) for tool in table.tools),
         contact=table.contact,
         timeout=table.timeout,
     )

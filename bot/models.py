@@ -21,6 +21,7 @@ def models_of(settings: Settings) -> Models:
     named = {
         "planner": options.planner,
         "summarizer": options.summarizer,
+        "checker": options.checker,
         **{name: table.model for name, table in settings.config.experts.items()},
     }
     by_agent = {agent: model for agent, model in named.items() if model}

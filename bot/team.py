@@ -4,11 +4,12 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
-from agents.knowledge.library import Library
 from agents.team import Team
 from bot.experts import experts_of, folders_of
+from bot.library import open_library
 from bot.models import models_of
 from bot.settings import Settings
+from bot.web import open_web
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,9 @@ async def open_team(
     experts = experts_of(settings)
     if settings.uses_sample:
         log.warning("Using the sample company (サンプル). Give --docs DIR for your own documents.")
-    async with aclosing(models_of(settings)) as models:
-        library = Library(folders_of(experts))
-        await library.load()
-        yield Team(experts, library, models, settings.config.answers)
+    async with (
+        aclosing(models_of(settings)) as models,
+        open_web(settings) as web,
+        open_library(settings, folders_of(experts), wait=wait, watch=watch) as library,
+    ):
+        yield Team(experts, library, models, settings.config.answers, web)

@@ -1,7 +1,9 @@
 """What a search finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 from agents.records import Record
 
@@ -17,6 +19,7 @@ class Passage(Record):
     page: int | None = None
     effective: date | None = None  # the latest date on which the document says it took effect
     url: str | None = None
+    origin: Literal["document", "tool", "web"] = "document"  # only a document has a folder
 
     @property
     def label(self) -> str:
@@ -30,3 +33,7 @@ class Hit:
     passage: Passage
     score: float  # orders the hits of one search, and means nothing beyond it
     strong: bool  # close enough to the question to be shown with no model's judgement
+
+
+def folders_of(passages: Iterable[Passage]) -> frozenset[str]:
+    return frozenset(passage.folder for passage in passages if passage.origin == "document")

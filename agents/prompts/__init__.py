@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from agents.citations import without_markers
 from agents.knowledge.passage import Passage
+from agents.language import LANGUAGE_NAMES, Language
 from agents.question import Question
 
 if TYPE_CHECKING:
@@ -48,9 +49,25 @@ def conversation(question: Question) -> str:
 
 def numbered(passages: Sequence[Passage]) -> str:
     return "\n".join(
-        tagged("passage", p.text, id=n, document=p.title, section=p.section, effective=p.effective)
-        for n, p in enumerate(passages, 1)
+        tagged("passage", p.text, id=n, **_provenance(p)) for n, p in enumerate(passages, 1)
     )
+
+
+def sent_back(draft: str, objections: Sequence[str]) -> str:
+    if not objections:
+        return ""
+    reasons = tagged("objections", "\n".join(objections))
+    return f"Your draft was sent back. Write it again.\n{tagged('draft', draft)}\n{reasons}"
+
+
+def write_in(language: Language) -> str:
+    return f"Write in {LANGUAGE_NAMES[language]}."
+
+
+def _provenance(passage: Passage) -> dict[str, object]:
+    url = passage.url if passage.origin == "web" else None
+    place = {"section": passage.section, "effective": passage.effective, "url": url}
+    return {passage.origin: passage.title, **place}
 
 
 def _inert(text: str) -> str:

@@ -40,7 +40,25 @@ def opinion(text, search_again=None):
 
 
 def summary(answer, status="answered", **more):
-    return {"status": status, "answer": answer, "agreements": None, "disagreements": None, **more}
+    nothing_more = {"agreements": None, "disagreements": None, "below_law": False}
+    return {"status": status, "answer": answer, **nothing_more, **more}
+
+
+def fault(where="conclusion", reason="The passage says otherwise.", passage=None):
+    finding = {"claim": "a claim", "finding": "contradicted"}
+    return {"where": where, **finding, "passage": passage, "reason": reason}
+
+
+def verdict(*faults, answers_question=True, approved=None):
+    if approved is None:
+        approved = answers_question and all(each["where"] != "conclusion" for each in faults)
+    return {"faults": faults, "answers_question": answers_question, "approved": approved}
+
+
+def tool_call(name, /, **arguments):
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    calls = [{"id": "call-1", "type": "function", "function": function}]
+    return completion(None, "tool_calls", tool_calls=calls)
 
 
 def completion(content, finish_reason="stop", **message):
@@ -63,11 +81,13 @@ def failure(status, message="scripted failure"):
 
 
 def faithful(call):
-    """A model that picks every expert, and repeats the first line of the first passage."""
+    """A model that picks every expert, repeats the first passage's first line, and approves."""
     if call.agent == "planner":
         question = call.prompt.rpartition("<question>")[2]
         language = "ja" if re.search("[ぁ-ん]", question) else "en"
         return plan("rules", "sales", "general", language=language)
+    if call.agent == "checker":
+        return verdict()
     line = call.passages[1].splitlines()[0].removeprefix("1. ") if call.passages else None
     text = line and f"{re.split(r'(?<=。)|(?<=[a-z][.]) ', line)[0]} [1]"
     if call.agent == "summarizer":

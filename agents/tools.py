@@ -1,0 +1,68 @@
+"""A company's own Python functions, offered to an expert as sources that it can cite."""
+
+import asyncio
+import inspect
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, create_model
+from pydantic_core import to_json
+
+from agents.knowledge.passage import Passage
+from agents.question import Asker, Question
+
+log = logging.getLogger(__name__)
+
+MAX_RESULT_CHARS = 4000
+
+
+class ToolFailed(Exception):
+    """Its message is for the model, which goes on without the result."""
+
+
+class Tool:
+    """A typed function. A parameter annotated `Asker` is filled in by code, is hidden from the
+    model, and makes the tool personal."""
+
+    def __init__(self, function: Callable[..., Any], personal: bool = False) -> None:
+        hints = get_type_hints(function, include_extras=True)
+        types = {name: hints[name] for name in inspect.signature(function).parameters}
+        fields: dict[str, Any] = {name: (t, ...) for name, t in types.items() if t is not Asker}
+        self._function = function
+        self._asker_parameters = types.keys() - fields.keys()
+        self.name: str = function.__name__
+        self.personal = personal or bool(self._asker_parameters)
+        self.arguments: type[BaseModel] = create_model(
+            self.name, __config__=ConfigDict(extra="forbid"), __doc__=function.__doc__, **fields
+        )
+
+    def is_open_to(self, question: Question) -> bool:
+        return not self.personal or (question.audience.private and question.asker is not None)
+
+    async def call(self, arguments_json: str, asker: Asker | None, timeout: float) -> Passage:
+        started = time.monotonic()
+        try:
+            arguments = dict(self.arguments.model_validate_json(arguments_json))
+            everything = arguments | dict.fromkeys(self._asker_parameters, asker)
+            async with asyncio.timeout(timeout):
+                result = await asyncio.to_thread(self._function, **everything)
+                result = await result if inspect.isawaitable(result) else result
+        except Exception as error:
+            log.warning("The tool %s failed: %s", self.name, type(error).__name__)
+            raise ToolFailed(f"{type(error).__name__}: {str(error)[:300]}") from error
+        finally:
+            log.info("tool call: %s, %.3f s", self.name, time.monotonic() - started)
+        text = result if isinstance(result, str) else to_json(result, fallback=str).decode()
+        if len(text) > MAX_RESULT_CHARS:  # cutting it could drop what matters
+            raise ToolFailed(f"The result is over {MAX_RESULT_CHARS} characters. Ask for less.")
+        section = ", ".join(f"{name}={value}" for name, value in arguments.items())
+        return Passage(
+            origin="tool",
+            folder="",
+            document=self.name,
+            title=self.name,
+            section=section,
+            text=text,
+        )

@@ -1,0 +1,28 @@
+"""Loading the functions that sodan.toml names as tools."""
+
+import pkgutil
+import sys
+from pathlib import Path
+
+from agents.errors import SodanError
+from agents.tools import Tool
+
+
+def load_tool(name: str, personal: bool, base: Path) -> Tool:
+    """`name` is `module:function`. The module may be installed, or lie beside sodan.toml."""
+    if str(base) not in sys.path:
+        sys.path.append(str(base))
+    try:
+        function = pkgutil.resolve_name(name.replace(".py:", ":"))
+    except Exception as error:  # importing runs the company's code, which can raise anything
+        raise SodanError(
+            f"The tool {name} cannot be loaded: {error!r}. Write it as module:function."
+        ) from error
+    try:
+        tool = Tool(function, personal)
+        tool.arguments.model_json_schema()
+    except Exception as error:
+        raise SodanError(
+            f"The tool {name} cannot be described to a model. Give each parameter a JSON-like type."
+        ) from error
+    return tool

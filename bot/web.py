@@ -1,0 +1,35 @@
+"""Web search, if the settings turn it on."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from agents.errors import SodanError
+from bot.settings import Settings
+
+if TYPE_CHECKING:
+    from agents.web import Web
+
+
+@asynccontextmanager
+async def open_web(settings: Settings) -> "AsyncIterator[Web | None]":
+    options, key = settings.config.web, settings.environ.get("BRAVE_API_KEY", "")
+    if not options.provider:
+        yield None
+        return
+    if options.provider == "brave" and not key:
+        raise SodanError("Web search with Brave has no key. Set BRAVE_API_KEY.")
+    if options.provider == "searxng" and not options.url:
+        raise SodanError("Web search with SearXNG has no address. Set url under [web].")
+    import aiohttp
+
+    from agents.checks.links import LinkChecker
+    from agents.web import BRAVE_URL, Web
+
+    async with aiohttp.ClientSession(
+        timeout=aiohttp.ClientTimeout(options.timeout),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        trust_env=True,
+    ) as session:
+        links = LinkChecker(session, options.timeout)
+        yield Web(options.provider, options.url or BRAVE_URL, key, session, links)
