@@ -14,7 +14,8 @@ _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九元", "01234567891"
 _N = "[0-9〇一二三四五六七八九十千元]{1,5}"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DATE = re.compile(
-    rf"(?:(?P<era>令和|平成|昭和|\b[rhs]) ?)?(?<!\d)(?P<year>{_N}) ?(?:年(?:\(\w{{2,6}}\))?|\(\w{{2,6}}\)年|[./-]) ?"
+    rf"(?:(?P<era>令和|平成|昭和|\b[rhs]) ?)?(?<!\d)(?P<year>{_N}) ?"
+    r"(?:年(?:\(\w{{2,6}}\))?|\(\w{{2,6}}\)年|[./-]) ?"
     rf"(?P<month>{_N}) ?[月./-] ?(?P<day>{_N})(?: ?日)?"
     rf"|\b(?P<month_first>{_MONTH}) (?P<then_day>\d\d?)(?:st|nd|rd|th)?,? (?P<us_year>\d{{4}})"
     rf"|\b(?P<day_first>\d\d?)(?:st|nd|rd|th)?(?: of)?[ -](?P<then_month>{_MONTH}),?[ -]"
@@ -35,14 +36,14 @@ _LABEL = (
 _GAP = r"[\s:|()\[\]【】,、.*・-]*"
 # The three ways to say it: "Effective: DATE", "DATE 改定", and a sentence about the document itself.
 _LABEL_BEFORE = re.compile(rf"(?:^|[|(/]|\d日? ){_GAP}(?:\d\. )?(?:{_LABEL}){_GAP}$")
-_ALONE_AFTER = re.compile(rf"\s*(?:$|[|)/。.,;]|{_CHANGE}|version|by )")
+_ALONE_AFTER = re.compile(rf"\s*(?:$|[|)/。.;]|{_CHANGE}|version|by )")
 _NOTHING_BEFORE = re.compile(rf"(?:^|[|(]|{_CHANGE} )(?:{_GAP}|\d{{1,2}}\.? |[附付] ?則 ?)$")
 _LABEL_AFTER = re.compile(
     rf"{_GAP}(?:から|より|付け?)?{_GAP}(?:{_CHANGE}){{1,2}}(?:する|します)?(?:$|[\s|)。])"
 )
 _ITSELF = re.compile(
-    r"(?:この|本)[^\s、。]{0,14}?(?:規則|規程|規定|規約|細則|内規|基準|方針|要領|要綱|協定|改定|改正|改訂"
-    r"|ガイドライン|ポリシー|マニュアル|書|法律|条例)[^。]{0,20}$"
+    r"(?:この|本)[^\s、。]{0,14}?(?:規則|規程|規定|規約|細則|内規|基準|方針|要領|要綱|協定"
+    r"|改定|改正|改訂|ガイドライン|ポリシー|マニュアル|書|法律|条例)[^。]{0,20}$"
     r"|\b(?:this|these) (?:[\w-]+ ){0,4}?(?:polic(?:y|ies)|rules|regulations?|guidelines?|document"
     r"|handbook|manual|procedures?|standard|code|agreement|terms|revision|version|whitepaper|paper"
     r"|playbook) (?:[\w-]+ ){0,3}?(?:effect|effective|force|revised|amended|updated|appl(?:y|ies))"

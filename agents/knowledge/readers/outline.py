@@ -61,6 +61,11 @@ class Outline:
         elif text:
             self._begin(_Heading(text, level, None, self.page))
 
+    def end(self, level: int) -> None:
+        """Return to the heading above this level, as when a fold in a web page ends."""
+        deeper = (at for at, heading in enumerate(self._open) if (heading.level or 0) >= level)
+        self._close(next(deeper, len(self._open)))
+
     def paragraph(self, text: str) -> None:
         """Each line of the text is a paragraph, or a heading if it is worded as one."""
         for line in filter(None, map(tidy, text.splitlines())):
@@ -106,9 +111,9 @@ class Outline:
             self._caption = line if CAPTION.fullmatch(line) else ""
             return
         caption, text = rule.caption, rule.text
-        if rule.rank == Rank.ARTICLE and not CAPTION.search(caption):
-            if above := self._take_caption():
-                caption, text = above, text or caption.strip()
+        bare = rule.rank == Rank.ARTICLE and not CAPTION.search(caption)
+        if bare and (above := self._take_caption()):
+            caption, text = above, text or caption.strip()
         self._begin(_Heading(rule.number + caption, None, rule.rank, self.page))
         if text:
             self._add(text)
@@ -128,12 +133,12 @@ class Outline:
             self._open[-1].used = True
         self._open += (heading,)
         self._headings.append(heading)
-        self._caption = ""
 
     def _close(self, keep: int) -> None:
         """A heading with nothing under it stays as text: it may be all that a slide says."""
         if len(self._open) > keep and not (last := self._open[-1]).used:
             self._lines.append(_Line(self._open[:-1], last.page, last.text))
+        self._caption = ""
         self._open = self._open[:keep]
 
     def _add(self, text: str) -> None:

@@ -27,7 +27,7 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _title_rows(rows: list[list[str]]) -> int:
-    """A title fills one cell, or one merged cell; above a wide table, "Updated | 1 May" is one too."""
+    """A title fills one cell, merged or not. Above a wide table, it may fill two."""
     widest = max((sum(map(bool, row)) for row in rows), default=0)
     for at, row in enumerate(rows):
         filled = sum(map(bool, row))

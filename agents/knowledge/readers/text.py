@@ -1,14 +1,58 @@
-"""Plain text."""
+"""Plain text, and the decoding of every format that is written in it."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from charset_normalizer import from_bytes
 
-from agents.knowledge.readers.document import Unreadable
+from agents.knowledge.readers.document import Document, Unreadable
+from agents.knowledge.readers.outline import Outline
+from agents.knowledge.readers.rules import rule_heading
+from agents.knowledge.readers.wrapping import MARKER, unwrapped
+
+_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_RULE = re.compile(r"([-=_*─━＝])\1{2,}")
 
 
 def decode(data: bytes) -> str:
+    """The text, with no byte order mark and with every line ending in `\\n`."""
     # Left to choose among all encodings, it takes short Shift_JIS for Korean; with its usual
     # threshold, it refuses a form's blanks (＿＿＿).
     encodings = ["utf_8", "utf_16", "cp932", "cp1252"]
     if (text := from_bytes(data, cp_isolation=encodings, threshold=1.0).best()) is None:
         raise Unreadable("It is not UTF-8, UTF-16, Shift_JIS or Windows-1252. Save it as UTF-8.")
-    return str(text)
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(data: bytes) -> Document:
+    outline = Outline()
+    lines = [line.rstrip() for line in decode(data).splitlines()]
+    for is_table, group in groupby(lines, _is_row):
+        run = list(group)
+        if is_table and len(run) > 1:
+            outline.table([row.split("\t") for row in run])
+        else:
+            _prose(outline, unwrapped(run))
+    return outline.document()
+
+
+def _is_row(line: str) -> bool:
+    """Cells pasted from a spreadsheet, as against a tab after an item's number."""
+    line = line.lstrip()
+    return "\t" in line and not MARKER.match(line) and not rule_heading(line.replace("\t", " "))
+
+
+def _prose(outline: Outline, lines: Iterator[str]) -> None:
+    indents: list[int] = []  # of the items that are open
+    for line in lines:
+        text = line.lstrip()
+        if heading := _HEADING.fullmatch(line):
+            outline.heading(len(heading[1]), heading[2])
+        elif (marker := MARKER.match(text)) and marker[0] != text:
+            indent = len(line[: -len(text)].replace("　", "  ").expandtabs(4))
+            indents = [*(outer for outer in indents if outer < indent), indent]
+            outline.item(text[marker.end() :], marker[0], len(indents) - 1)
+        elif text and not _RULE.fullmatch(text):
+            indents = []
+            outline.paragraph(text)
