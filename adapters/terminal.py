@@ -13,7 +13,13 @@ from adapters.posts import post_for, progress_post, source_name
 from agents.events import Event, Started
 
 _FORMS = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
-_STYLES = {"bold": "bold", "link": "underline", "inserted": "green", "deleted": "red"}
+_STYLES = {
+    "bold": "bold",
+    "code": "cyan",
+    "link": "underline",
+    "inserted": "green",
+    "deleted": "red",
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal
 
 
@@ -70,7 +76,7 @@ def _block(block: markup.Line | markup.Table) -> RenderableType:
         for row in block.rows[1:]:
             grid.add_row(*map(Text, row))
         return grid
-    lead = {"text": "", "quote": "│ ", "item": f"{'  ' * block.depth}{block.marker} "}[block.kind]
+    lead = ("│ " if block.kind == "quote" else "") + block.bullet()
     spans = [
         (_FORMS.get(s.style, "{}").format(s.text), _STYLES.get(s.style, "")) for s in block.spans
     ]

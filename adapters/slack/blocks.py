@@ -15,6 +15,7 @@ from adapters.slack.text import escaped
 
 _STYLES = {
     "bold": {"bold": True},
+    "code": {"code": True},
     "inserted": {"bold": True, "underline": True},
     "deleted": {"strike": True},
 }
@@ -45,8 +46,17 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[Json]:
         if kind == "item":
             yield from _lists(list(run))
         else:
-            spans = [span for line in run for span in (Span("\n"), *line.spans)][1:]
+            spans = [span for line in run for span in (Span("\n"), *_bulleted(line))][1:]
             yield _section(spans, "rich_text_quote" if kind == "quote" else "rich_text_section")
+
+
+def _bulleted(line: Line) -> tuple[Span, ...]:
+    """A quoted list is drawn by hand: Slack's would turn an inner clause's 1. into a."""
+    return (
+        (Span(line.bullet("\u3000")), *line.spans)
+        if line.kind == "quote" and line.marker
+        else line.spans
+    )
 
 
 def _lists(items: Sequence[Line]) -> Iterator[Json]:

@@ -95,8 +95,7 @@ def _wrapped(line: Line) -> Iterator[Line]:
     spans = [Span(run, span.style) for span in line.spans for run in split(span.text, RUN_BYTES)]
     for piece in _packed(spans, lambda span: len(span.text) + 80, MESSAGE_SIZE // 2):
         yield replace(line, spans=tuple(piece))
-        if line.kind == "item":
-            line = replace(line, kind="text")
+        line = Line((), "quote" if line.kind == "quote" else "text")
 
 
 def _size(part: Part) -> int:

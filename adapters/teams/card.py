@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 _STYLES: dict[str, Json] = {
     "bold": {"weight": "Bolder"},
+    "code": {"fontType": "Monospace"},
     "inserted": {"color": "Good"},
     "deleted": {"color": "Attention", "strikethrough": True},
 }
@@ -32,7 +33,7 @@ def card(blocks: Sequence[Block]) -> Json:
 def element(block: Block) -> Json:
     if isinstance(block, Table):
         return _table(block)
-    start = "│ " if block.kind == "quote" else lead(block)
+    start = ("│ " if block.kind == "quote" else "") + lead(block)
     return _rich_text(Span(start), *block.spans)
 
 

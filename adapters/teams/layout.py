@@ -43,7 +43,7 @@ def blocks_of(post: Post) -> list[Block]:
 
 def lead(line: Line) -> str:
     """Lists are drawn by hand, since the phone clients have none."""
-    return f"{'　' * line.depth}{line.marker} " if line.kind == "item" else ""
+    return line.bullet("\u3000")
 
 
 def shown(span: Span) -> str:

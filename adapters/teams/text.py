@@ -12,7 +12,7 @@ from itertools import groupby
 from adapters.markup import Line, Span, Table
 from adapters.teams.layout import Block, Note, address, lead, shown
 
-_TAGS = {"bold": "strong", "inserted": "strong", "deleted": "strike"}
+_TAGS = {"bold": "strong", "code": "code", "inserted": "strong", "deleted": "strike"}
 _MARKUP_START = re.compile(r"<(?=[A-Za-z/!])|\](?=\()")
 _FIXED_SPACE = "\xa0"
 _WORD_JOINER = "\u2060"
@@ -51,7 +51,7 @@ def _element(span: Span) -> str:
 def _plain_lines(block: Block) -> list[str]:
     if isinstance(block, Table):
         return [" | ".join(row) for row in block.rows]
-    start = "> " if block.kind == "quote" else lead(block)
+    start = ("> " if block.kind == "quote" else "") + lead(block)
     return [start + "".join(map(_plain_span, block.spans))]
 
 
