@@ -22,7 +22,8 @@ oauth_config:
       - commands
       - im:history
       - im:write # to open the DM in which /policy is answered
-      - users:read # the names of people mentioned in a question
+      - users:read # who is a guest, and the names of people mentioned in a question
+      - usergroups:read # who may read a restricted folder
       # To see whether a post arrived when the connection dropped, before sending it again:
       - channels:history
       - groups:history

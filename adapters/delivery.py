@@ -21,6 +21,9 @@ class ChatOptions(Options):
 
     progress_interval: float = Field(3, ge=0)  # seconds between edits of the progress message
     retry_delay: float = Field(1, ge=0)  # seconds before a failed post is first tried again
+    allow_outsiders: bool = False  # guests and other organisations get company-wide documents
+    access_interval: float = Field(240, ge=0, le=300)  # seconds for which a membership is trusted
+    access_timeout: float = Field(5, gt=0)  # seconds to wait for one to be looked up
 
 
 async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOptions) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
-from agents.knowledge.folder import Audience
 from agents.records import Record
 
 if TYPE_CHECKING:
@@ -22,6 +21,7 @@ class Job(Record):
     text: str
     private: bool  # nobody but the asker will see the answer
     address: dict[str, Any]  # what the platform needs in order to reply
+    external: bool = False  # asked in a channel that another organisation may share
 
 
 Submit = Callable[[Job], Awaitable[None]]
@@ -35,8 +35,25 @@ class Store(Protocol):
     async def record_message(self, job_id: str, key: str, message_id: str) -> None: ...
 
 
+class Directory(Protocol):
+    """What a platform knows about the person who asked."""
+
+    def group_id(self, written: str) -> str | None:
+        """A group from the settings, as this platform spells it. None if it is not one of its."""
+
+    async def is_outsider(self, job: Job) -> bool | None:
+        """True for a guest or someone from another organisation. None if it cannot be told."""
+
+    async def groups_of(self, job: Job, among: frozenset[str]) -> frozenset[str]:
+        """Those that the asker is known to be in."""
+
+
 class Platform(Protocol):
     name: str
+
+    @property
+    def directory(self) -> Directory:
+        """Ready once the platform has started."""
 
     def routes(self) -> "list[web.RouteDef]": ...
 
@@ -47,6 +64,3 @@ class Platform(Protocol):
 
     async def thread(self, job: Job) -> "Thread":
         """Where this job's posts go."""
-
-    async def audience(self, job: Job) -> Audience:
-        """Who will see them."""

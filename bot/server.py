@@ -1,15 +1,17 @@
 """One process that serves Slack and Teams."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from aiohttp import web
 
+from adapters.access import Access
 from adapters.job import Platform
 from adapters.slack import slack_platform
 from adapters.teams import teams_platform
 from agents.errors import SodanError
+from agents.knowledge.folder import Folder
 from bot.queue import Queue
 from bot.settings import Settings
 from bot.store.journal import Journal
@@ -33,10 +35,13 @@ async def serving(
     async with AsyncExitStack() as stack:
         journal = Journal(settings.home / "sodan.db")
         stack.callback(journal.close)
-        team = await stack.enter_async_context(open_team(settings))
+        team = await stack.enter_async_context(open_team(settings, watch=True))
         chat = settings.config.chat
         platforms: dict[str, Platform] = {}
-        queue = Queue(journal, Worker(team, journal, platforms, chat).run)
+        folders = [folder for expert in team.experts.values() for folder in expert.folders]
+        groups = frozenset(group for folder in folders for group in folder.groups)
+        access = Access(groups, chat.allow_outsiders)
+        queue = Queue(journal, Worker(team, journal, platforms, chat, access).run)
 
         slack = slack_platform(settings.environ, chat, queue.submit, journal)
         teams = teams_platform(settings.environ, chat, queue.submit, journal, dev=teams_dev)
@@ -52,12 +57,25 @@ async def serving(
             stack.push_async_callback(platform.stop)
             await platform.start()
             app.add_routes(platform.routes())
+        _warn_of_closed(folders, platforms.values())
         await queue.start()
         stack.push_async_callback(queue.stop)
 
         address = await stack.enter_async_context(_listening(app, host, port))
         log.info("Serving %s at %s", " and ".join(platforms), address)
         yield address
+
+
+def _warn_of_closed(folders: Iterable[Folder], platforms: Iterable[Platform]) -> None:
+    """A group's name in place of its id would otherwise shut everyone out in silence."""
+    directories = [platform.directory for platform in platforms]
+    for folder in dict.fromkeys(folders):
+        if folder.groups and not any(d.group_id(g) for d in directories for g in folder.groups):
+            log.warning(
+                "Nobody can read %s: its groups hold no id for a platform that is set up. "
+                "See docs/access.md.",
+                folder.name,
+            )
 
 
 @asynccontextmanager

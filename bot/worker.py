@@ -3,13 +3,14 @@
 import logging
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from adapters import wording
+from adapters.access import Access, Refusal
 from adapters.delivery import ChatOptions, deliver
 from adapters.job import Job, Platform
 from adapters.post import Post
-from agents.events import Event
+from agents.events import Conclusion, Event
 from agents.language import language_of
 from agents.orchestrator import answer
 from agents.question import Question
@@ -30,10 +31,14 @@ class Worker:
     journal: Journal
     platforms: Mapping[str, Platform]
     options: ChatOptions
+    access: Access
 
     async def run(self, job_id: str) -> None:
         logs.job_id.set(job_id)
         job = await self.journal.job(job_id)
+        if job.platform not in self.platforms:
+            log.warning("The job waits for a start with %s set up", job.platform)
+            return
         try:
             await self._answer(job)
         except Overtaken:
@@ -45,11 +50,25 @@ class Worker:
         await self.journal.finish(job_id)
 
     async def _answer(self, job: Job) -> None:
-        platform = self.platforms[job.platform]
-        question = Question(job.text, await self.journal.history(job), await platform.audience(job))
         done = await self.journal.events(job.id)
-        events = self._recorded(job, answer(question, self.team, done), done)
-        await deliver(events, await platform.thread(job), self.options)
+        events = self._recorded(job, self._events(job, done), done)
+        await deliver(events, await self.platforms[job.platform].thread(job), self.options)
+
+    async def _events(self, job: Job, done: Mapping[str, Event]) -> AsyncGenerator[Event, None]:
+        stored = done.get("conclusion")
+        if isinstance(stored, Conclusion) and stored.status == "refused" and not stored.folders:
+            yield stored  # a resumed refusal stands, with no expert's reply before it
+            return
+        question = Question(job.text, await self.journal.history(job))
+        verdict = await self.access.decide(job, self.platforms[job.platform].directory)
+        if isinstance(verdict, Refusal):
+            language = question.language
+            text = verdict.reason(language)
+            yield Conclusion(key="conclusion", language=language, status="refused", text=text)
+            return
+        async with aclosing(answer(replace(question, audience=verdict), self.team, done)) as events:
+            async for event in events:
+                yield event
 
     async def _recorded(
         self, job: Job, events: AsyncGenerator[Event, None], done: Mapping[str, Event]

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 MAX_FAILURES = 5
 MAX_WAITS = 60  # a channel takes a post a second, so in a busy one a post may queue for long
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
-_READS = ("conversations.history", "conversations.replies", "users.info")
+_READS = ("conversations.history", "conversations.replies", "users.info", "usergroups.users.list")
 
 
 class SlackError(Exception):

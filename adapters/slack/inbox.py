@@ -30,7 +30,7 @@ class Inbox:
         app.event("message")(self.message)
         app.command("/policy")(self.command)
 
-    async def message(self, event: Json) -> None:
+    async def message(self, event: Json, body: Json) -> None:
         if event.get("bot_id") or event.get("subtype") not in _SPOKEN or "user" not in event:
             return
         text, direct = event.get("text") or "", event.get("channel_type") == "im"
@@ -47,6 +47,7 @@ class Inbox:
             text=await self._typed(text),
             private=direct,
             address={"channel": channel, "thread_ts": thread_ts},
+            external=bool(body.get("is_ext_shared_channel")),
         )
         await self.submit(job)
 

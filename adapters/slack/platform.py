@@ -18,12 +18,12 @@ from adapters.post import Post
 from adapters.slack import wording
 from adapters.slack.api import Api, Json, Refused, SlackError
 from adapters.slack.credentials import Credentials, wrong
+from adapters.slack.directory import Workspace
 from adapters.slack.ephemeral import EphemeralPlace
 from adapters.slack.inbox import NAME, Inbox
 from adapters.slack.place import SlackPlace
 from adapters.thread import Place, Thread
 from agents.errors import SodanError
-from agents.knowledge.folder import Audience
 from agents.language import language_of
 
 log = logging.getLogger(__name__)
@@ -50,6 +50,8 @@ class Slack:
         identity = await _checked(self._api, "auth.test", "SLACK_BOT_TOKEN")
         if not identity.get("bot_id"):
             raise wrong("SLACK_BOT_TOKEN", "not a bot's token")
+        self.directory = Workspace(self._api, identity, self._options)
+        self._open.push_async_callback(self.directory.close)
         self._app = self._bolt(identity)
         Inbox(self._api, self._submit, identity["team_id"], identity["user_id"]).listen(self._app)
         if self._credentials.app_token:
@@ -64,9 +66,6 @@ class Slack:
 
     async def thread(self, job: Job) -> Thread:
         return Thread(job.id, await self._place(job), self._store)
-
-    async def audience(self, job: Job) -> Audience:
-        return Audience(private=job.private)
 
     async def _place(self, job: Job) -> Place:
         if "thread_ts" in job.address:

@@ -14,8 +14,8 @@ from botframework.connector.bot_framework_sdk_client_async import (
 )
 from msrest.exceptions import ClientRequestError, DeserializationError  # type: ignore[attr-defined]
 
+from adapters.teams.login import Login
 from adapters.teams.pace import Pace
-from adapters.teams.registration import Registration
 from agents.errors import SodanError
 
 log = logging.getLogger(__name__)
@@ -37,12 +37,8 @@ class CallFailed(Exception):
 
 
 class Connector:
-    def __init__(self, registration: Registration | None, retry_delay: float) -> None:
-        # One object for the life of the process, since it holds the cached token.
-        self._credentials = registration and MicrosoftAppCredentials(
-            registration.app_id, registration.password, registration.tenant_id
-        )
-        self._login_lock = asyncio.Lock()
+    def __init__(self, login: Login | None, retry_delay: float) -> None:
+        self._login = login
         self._retry_delay = retry_delay
         self._clients: dict[str, ConnectorClient] = {}
         self._pace = Pace()
@@ -93,12 +89,7 @@ class Connector:
             raise CallFailed(f"Teams did not answer: {error}") from error
 
     async def _authorization(self) -> dict[str, str]:
-        """Fetched in a thread. Given the credentials, the SDK would log in on the event loop."""
-        if not self._credentials:
-            return {}
-        async with asyncio.timeout(TIMEOUT), self._login_lock:
-            token = await asyncio.to_thread(self._credentials.get_access_token)
-        return {"Authorization": f"Bearer {token}"}
+        return await self._login.headers() if self._login else {}
 
     def _client(self, service_url: str) -> ConnectorClient:
         if service_url not in self._clients:
@@ -107,7 +98,7 @@ class Connector:
             config.connection.timeout = TIMEOUT
             # The address that was checked is the only one to be called.
             config.redirect_policy.allow = False
-            config.proxies.use_env_settings = bool(self._credentials)
+            config.proxies.use_env_settings = bool(self._login)
             # Its own retries skip sends, sleep in a thread, and hide the status.
             config.retry_policy.retries = 0
             config.retry_policy.policy.raise_on_status = False

@@ -36,7 +36,16 @@ def job_for(activity: Activity, platform: str) -> Job:
         text=_typed_text(activity),
         private=activity.conversation.conversation_type == "personal",
         address=TurnContext.get_conversation_reference(activity).serialize(),
+        external=_in_shared_channel(activity),
     )
+
+
+def _in_shared_channel(activity: Activity) -> bool:
+    """A message does not say with whom its channel is shared, so any shared one counts."""
+    match activity.channel_data:
+        case {"channel": {"type": str(kind)}}:
+            return kind.lower() == "shared"
+    return False
 
 
 def _typed_text(activity: Activity) -> str:

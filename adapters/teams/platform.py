@@ -13,12 +13,13 @@ from msrest.exceptions import DeserializationError  # type: ignore[attr-defined]
 from adapters.delivery import ChatOptions
 from adapters.job import Job, Store, Submit
 from adapters.teams.connector import Connector
+from adapters.teams.directory import NoTenant, Tenant
 from adapters.teams.gate import DevGate, Gate
 from adapters.teams.incoming import is_question, job_for
+from adapters.teams.login import Login
 from adapters.teams.place import Conversation
 from adapters.teams.registration import Registration
 from adapters.thread import Thread
-from agents.knowledge.folder import Audience
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,12 @@ class Teams:
         # Two names, so that a job nobody signed is never resumed with the real credentials.
         self.name = "teams" if registration else "teams-dev"
         self._gate = Gate(registration) if registration else DevGate()
-        self._connector = Connector(registration, options.retry_delay)
+        self.directory: Tenant | NoTenant = NoTenant()
+        login = None
+        if registration:
+            login = Login(registration)
+            self.directory = Tenant(registration, login, options)
+        self._connector = Connector(login, options.retry_delay)
         self._submit = submit
         self._store = store
 
@@ -43,14 +49,12 @@ class Teams:
         await self._connector.check_login()
 
     async def stop(self) -> None:
+        await self.directory.close()
         await self._connector.close()
 
     async def thread(self, job: Job) -> Thread:
         reference = ConversationReference.deserialize(job.address)
         return Thread(job.id, Conversation(reference, self._connector), self._store)
-
-    async def audience(self, job: Job) -> Audience:
-        return Audience(private=job.private)
 
     async def _receive(self, request: web.Request) -> web.Response:
         activity = await _activity(request)

@@ -7,6 +7,7 @@ from uuid import UUID
 from agents.errors import SodanError
 
 _VARIABLES = ("TEAMS_APP_ID", "TEAMS_APP_PASSWORD", "TEAMS_TENANT_ID")
+GRAPH_URL = "https://graph.microsoft.com/v1.0"
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Registration:
     app_id: str
     password: str = field(repr=False)
     tenant_id: str
+    graph_url: str
 
 
 def read_registration(environ: Mapping[str, str]) -> Registration | None:
@@ -26,6 +28,7 @@ def read_registration(environ: Mapping[str, str]) -> Registration | None:
         _guid("TEAMS_APP_ID", values),
         values["TEAMS_APP_PASSWORD"],
         _guid("TEAMS_TENANT_ID", values),
+        environ.get("TEAMS_GRAPH_URL", "").strip().rstrip("/") or GRAPH_URL,
     )
 
 

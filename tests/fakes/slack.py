@@ -27,9 +27,20 @@ TEAM, BOT, BOT_ID = "T0TEAM", "U0SODAN", "B0SODAN"
 ALICE, BOB, CHANNEL = "U0ALICE", "U0BOB", "C0GENERAL"
 
 HISTORY_SCOPES = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
-SCOPES = {"chat": "chat:write", "users": "users:read", "conversations.open": "im:write"}
+SCOPES = {
+    "chat": "chat:write",
+    "users": "users:read",
+    "usergroups": "usergroups:read",
+    "conversations.open": "im:write",
+}
 # Calls allowed, and in how many seconds. Posts count by channel: one a second, after a burst.
-RATES = {"chat.postMessage": (5, 5), "chat.update": (50, 60), "conversations.replies": (50, 60)}
+RATES = {
+    "chat.postMessage": (5, 5),
+    "chat.update": (50, 60),
+    "conversations.replies": (50, 60),
+    "usergroups.users.list": (20, 60),
+    "users.info": (100, 60),
+}
 
 
 class Error(Exception):
@@ -41,6 +52,7 @@ class Channel:
     kind: str = "channel"
     member: bool = True
     archived: bool = False
+    external: bool = False  # shared through Slack Connect
 
 
 @dataclass
@@ -88,6 +100,9 @@ class FakeSlack:
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.channels = {CHANNEL: Channel()}
         self.users = {ALICE: "Alice", BOB: "田中"}
+        self.accounts = defaultdict(dict)  # user: the fields in which users.info differs
+        self.groups = {}  # user group: its members
+        self.enterprise = None
         self.messages = []
         self.responses = []  # messages sent to a command's response_url
         self.calls = []  # (method, arguments)
@@ -158,6 +173,8 @@ class FakeSlack:
     async def event(self, event, **signing):
         payload = {"type": "event_callback", "team_id": TEAM, "event": event}
         payload["event_id"] = f"Ev{next(self._serial)}"
+        channel = self.channels.get(event.get("channel"), Channel())
+        payload["is_ext_shared_channel"] = channel.external
         return await self.deliver("events_api", payload, **signing)
 
     async def deliver(self, kind, payload, secret=SIGNING_SECRET, age=0):
@@ -289,14 +306,21 @@ class FakeSlack:
         _need(not scope or scope in self.scopes, "missing_scope")
 
     def _auth_test(self, arguments):
-        return {"team_id": TEAM, "user_id": BOT, "bot_id": BOT_ID}
+        return {"team_id": TEAM, "user_id": BOT, "bot_id": BOT_ID, "enterprise_id": self.enterprise}
 
     def _apps_connections_open(self, arguments):
         return {"url": f"{self.url.replace('http', 'ws')}/ws"}
 
     def _users_info(self, arguments):
         _need(arguments["user"] in self.users, "user_not_found")
-        return {"user": {"profile": {"display_name": self.users[arguments["user"]]}}}
+        user = arguments["user"]
+        usual = {"id": user, "team_id": TEAM, "is_restricted": False, "is_ultra_restricted": False}
+        profile = {"display_name": self.users[user]}
+        return {"user": {**usual, "profile": profile, **self.accounts[user]}}
+
+    def _usergroups_users_list(self, arguments):
+        _need(arguments["usergroup"] in self.groups, "no_such_subteam")
+        return {"users": sorted(self.groups[arguments["usergroup"]])}
 
     def _conversations_open(self, arguments):
         _need(arguments["users"] in self.users, "user_not_found")

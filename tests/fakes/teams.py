@@ -1,4 +1,4 @@
-"""Microsoft's end of the wire: the Teams connector, the signing keys and the login.
+"""Microsoft's end of the wire: the Teams connector, the signing keys, the login and Graph.
 
 teams = await start_teams(host, monkeypatch)
 teams.bot = await serve(teams.environ)
@@ -16,6 +16,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import urlsplit
+from uuid import UUID
 
 import aiohttp
 import jwt
@@ -36,8 +37,10 @@ APP_ID = "0a1b2c3d-0000-4000-8000-00000000000a"
 TENANT_ID = "0a1b2c3d-0000-4000-8000-00000000000b"
 PASSWORD = "teams-secret-0123456789"
 ACCESS_TOKEN = "token-for-the-connector"
+GRAPH_TOKEN = "token-for-graph"
 BOT = {"id": f"28:{APP_ID}", "name": "Sodan"}
 USER = {"id": "29:asker", "name": "Asker", "aadObjectId": "0a1b2c3d-0000-4000-8000-00000000000c"}
+COLLEAGUE = {"id": "29:other", "aadObjectId": "0a1b2c3d-0000-4000-8000-00000000000d"}
 MENTION = {"type": "mention", "text": "<at>Sodan</at>", "mentioned": BOT}
 
 MAX_BYTES = 80_000  # as UTF-16
@@ -161,6 +164,7 @@ class Chat:
 class FakeTeams:
     """Append a response to `faults["POST"]` or `faults["PUT"]` and the next such call gets it.
 
+    `faults["roster"]` and `faults["graph"]` do the same for look-ups.
     A fault of None lets one call through. Set `signed = False` to play a local test client.
     """
 
@@ -172,6 +176,10 @@ class FakeTeams:
         self.faults = defaultdict(list)
         self.conversations = defaultdict(list)
         self.refusals = []  # the status of each call that broke one of Teams' limits
+        self.accounts = defaultdict(dict)  # user id: the fields in which the roster differs
+        self.groups = {}  # Entra group: the object ids of its members
+        self.consented = True  # an administrator has granted the Graph permissions
+        self.group_checks = []  # the ids that each call to Graph asked about
         self.logins = self.key_fetches = 0
         self._ids = itertools.count(1_700_000_000_000)
         self._sent_at = defaultdict(list)
@@ -184,6 +192,8 @@ class FakeTeams:
                 web.get("/login/{tenant}/v2.0/.well-known/openid-configuration", self._authority),
                 web.get("/login/common/discovery/instance", self._aliases),
                 web.post("/login/{tenant}/token", self._login),
+                web.post("/graph/v1.0/users/{user}/checkMemberGroups", self._check_groups),
+                web.get("/amer/v3/conversations/{conversation}/members/{user}", self._member),
                 web.post(activities, self._connector),
                 web.route("*", activities + "/{id}", self._connector),
             ]
@@ -195,6 +205,7 @@ class FakeTeams:
             "TEAMS_APP_ID": APP_ID,
             "TEAMS_APP_PASSWORD": PASSWORD,
             "TEAMS_TENANT_ID": TENANT_ID,
+            "TEAMS_GRAPH_URL": f"{self.url}/graph/v1.0",
         }
 
     def new_id(self):
@@ -260,7 +271,35 @@ class FakeTeams:
             reason = "AADSTS7000215: Invalid client secret provided.\r\nTrace ID: 1"
             refusal = {"error": "invalid_client", "error_description": reason}
             return web.json_response(refusal, status=401)
-        return web.json_response({"access_token": ACCESS_TOKEN, "expires_in": 3600})
+        for_graph = form["scope"] == "https://graph.microsoft.com/.default"
+        token = GRAPH_TOKEN if for_graph else ACCESS_TOKEN
+        return web.json_response({"access_token": token, "expires_in": 3600})
+
+    async def _member(self, request):
+        if request.headers.get("Authorization") != f"Bearer {ACCESS_TOKEN}":
+            return self._refuse(401, "BotNotAuthorized")
+        if self.faults["roster"]:
+            return self.faults["roster"].pop(0)
+        user = request.match_info["user"]
+        usual = {"tenantId": TENANT_ID, "userRole": "user", "userPrincipalName": "a@example.com"}
+        return web.json_response({"id": user, **usual, **self.accounts[user]})
+
+    async def _check_groups(self, request):
+        self.group_checks.append(asked := (await request.json())["groupIds"])
+        if request.headers.get("Authorization") != f"Bearer {GRAPH_TOKEN}":
+            return self._refuse(401, "InvalidAuthenticationToken")
+        if self.faults["graph"]:
+            return self.faults["graph"].pop(0)
+        if not self.consented:
+            return error(403, "Authorization_RequestDenied")
+        try:
+            groups = [str(UUID(group)) for group in asked]
+        except ValueError:
+            groups = []
+        if not 0 < len(groups) <= 20:
+            return self._refuse(400, "Request_BadRequest")
+        user = request.match_info["user"]
+        return web.json_response({"value": [g for g in groups if user in self.groups.get(g, ())]})
 
     async def _connector(self, request):
         conversation = request.match_info["conversation"]

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.fakes.model import faithful, summary
-from tests.fakes.slack import ALICE, BOB, BOT, CHANNEL, transcript
+from tests.fakes.slack import ALICE, BOB, BOT, CHANNEL
 from tests.support import REMOTE, eventually
 
 WHOLE_ANSWER = ["conclusion", "progress", "reply:rules", "reply:sales"]
@@ -69,14 +69,6 @@ async def test_in_a_channel_each_thread_is_a_conversation(slack, model):
 
     await slack.answered(await slack.mention("パートタイマーは?"))
     assert REMOTE not in last_plan(model)
-
-
-async def test_restricted_documents_are_not_read_for_a_channel(workspace, serve, model):
-    restricted = {"rules": {"docs": [{"path": "docs/rules", "groups": ["S0HR"]}]}}
-    await serve(workspace.socket_environ | model.environ, experts=restricted)
-    thread = await workspace.answered(await workspace.mention(REMOTE))
-    assert "オンライン会議" in transcript(thread)
-    assert "週3日" not in transcript(thread)
 
 
 async def test_policy_is_answered_once_in_a_dm_thread(either, model):

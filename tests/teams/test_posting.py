@@ -8,13 +8,14 @@ from botbuilder.schema import Activity
 
 from adapters.post import Post
 from adapters.teams.connector import ATTEMPTS, CallFailed, Connector
+from adapters.teams.login import Login
 from adapters.teams.pace import Pace
 from adapters.teams.place import Conversation
 from adapters.teams.registration import read_registration
 from agents.events import Citation
 from tests.fakes.teams import RATES, error
 
-HOSTILE = '<at>All</at> <img src="https://example.com/a.png"> &lt; `a` _b_ {c} [d](javascript:e)'
+HOSTILE = '<at>All</at> <img src="https://example.com/a.png"> &lt; ~a~ _b_ {c} [d](javascript:e)'
 TABLE = "| 役職 | 上限 |\n|---|---|\n| 部長 | 15,000円 |"
 
 
@@ -25,7 +26,7 @@ def chat(microsoft):
 
 @pytest.fixture
 def place(microsoft, chat, stack):
-    connector = Connector(read_registration(microsoft.environ), retry_delay=0.001)
+    connector = Connector(Login(read_registration(microsoft.environ)), retry_delay=0.001)
     stack.push_async_callback(connector.close)
     question = Activity.deserialize(chat.activity("?"))
     return Conversation(TurnContext.get_conversation_reference(question), connector)
@@ -155,7 +156,7 @@ async def test_an_unreadable_receipt_is_not_taken_for_a_failure(microsoft, place
 
 async def test_a_quoted_clause_keeps_its_nesting(place, chat):
     await place.send(conclusion("> 1. 日当\n>   * 役員"), "")
-    assert chat.messages[0].text == "結論\n1. 日当\n\xa0\xa0* 役員"
+    assert chat.messages[0].text == "結論\n1. 日当\n\u3000• 役員"
 
 
 def test_a_burst_is_spread_within_every_limit():
