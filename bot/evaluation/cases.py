@@ -1,0 +1,146 @@
+"""The questions to ask, from JSON Lines or a spreadsheet."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pydantic import AliasChoices, ConfigDict, Field, ValidationError, field_validator
+
+from agents.errors import SodanError
+from agents.knowledge.readers import read
+from agents.knowledge.readers.document import Section, Unreadable
+from agents.knowledge.readers.text import decode
+from agents.records import Record
+
+log = logging.getLogger(__name__)
+
+Rows = list[list[str]]
+
+MAX_MEGABYTES = 20
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+SPREADSHEETS = (".csv", ".tsv", ".xlsx")
+
+_QUESTION_HEADER = re.compile(
+    r"(test|sample|user)?(questions?|query|prompt|input)|q"
+    r"|(想定|テスト)?ご?(質問|設問|問い?合わ?せ|問い?)(文|内容|例|事項)?"
+)
+_ANSWER_HEADER = re.compile(
+    r"(expected|correct|model|ideal|reference)?(answers?|response|reply|output)|expected|a"
+    r"|(期待(する|される)?|想定(される)?|模範|正しい)?(回答|解答|答え?|正解)(文|内容|例)?|期待値"
+)
+_ASKS = re.compile(r"([?？]|か|ください|教えて)。?$")
+
+
+class Case(Record):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    id: str = ""
+    question: str = Field(min_length=1)
+    # Required, so that a misspelt key does not turn a question into one to decline.
+    answers: tuple[str, ...] = Field(validation_alias=AliasChoices("answers", "answer"))
+    doc: str | None = None
+    evidence: tuple[str, ...] = ()
+
+    @field_validator("answers", "evidence", mode="before")
+    @classmethod
+    def _as_list(cls, value: object) -> list[object]:
+        values = value if isinstance(value, list) else [value]
+        return [each for each in values if each is not None and str(each).strip()]
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.answers or self.evidence)
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        cases = list(_cases(path))
+    except OSError as error:
+        raise SodanError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
+    except Unreadable as error:
+        raise SodanError(f"{path}: {error}") from error
+    if not cases:
+        raise SodanError(f"{path} holds no questions. Write one a row, with its expected answer.")
+    return [case.model_copy(update={"id": case.id or str(n)}) for n, case in enumerate(cases, 1)]
+
+
+def _cases(path: Path) -> Iterator[Case]:
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise Unreadable(f"It is over {MAX_MEGABYTES} MB. Split it.")
+    if path.suffix.lower() in JSON_LINES:
+        yield from _from_json_lines(decode(path.read_bytes()))
+    elif path.suffix.lower() in SPREADSHEETS:
+        document = read(path.name, path.read_bytes())
+        if document.warnings:  # a cell that was not read would pass for an empty answer
+            raise Unreadable(document.warnings[0])
+        for sheet in document.sections:
+            yield from _from_sheet(sheet)
+    else:
+        raise Unreadable("Questions are not read from such a file. Use .csv, .xlsx or .jsonl.")
+
+
+def _from_json_lines(text: str) -> Iterator[Case]:
+    # Not splitlines(), which also breaks at characters that JSON allows inside a string.
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip():
+            continue
+        try:
+            yield Case.model_validate_json(line)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "not a JSON object"
+            raise Unreadable(
+                f'Line {number} is wrong ({cause}). Write {{"question": …, "answers": […]}}, '
+                "one a line."
+            ) from error
+
+
+def _from_sheet(sheet: Section) -> Iterator[Case]:
+    rows = [cells for cells in map(_cells, sheet.text.splitlines()) if set(cells) - {"", "---"}]
+    asked, expected, rows = _under_header(rows) or _without_header(rows, sheet.headings)
+    for row in rows:
+        question, answer = (row[at] if at < len(row) else "" for at in (asked, expected))
+        if question:
+            yield Case.model_validate({"question": question, "answers": answer})
+        elif answer:
+            raise Unreadable(f"The answer {answer[:40]!r} has no question. Add one beside it.")
+
+
+def _cells(line: str) -> list[str]:
+    """A reader gives a row as `| a | b |`, and a title above the table as plain text."""
+    if not line.startswith("|"):
+        return [line.strip()]
+    return [cell.strip().replace(r"\|", "|") for cell in re.split(r"(?<!\\)\|", line)[1:-1]]
+
+
+def _under_header(rows: Rows) -> tuple[int, int, Rows] | None:
+    """The columns of the question and the answer, and the rows below the one that names them."""
+    named = [(_column(_QUESTION_HEADER, row), _column(_ANSWER_HEADER, row)) for row in rows]
+    for at, (asked, expected) in enumerate(named):
+        if asked is not None and expected is not None:
+            return asked, expected, [row for row in rows[at:] if row != rows[at]]
+    # Of two columns, one name is enough, but only in the first full row.
+    at = next((at for at, row in enumerate(rows) if any(row[1:])), None)
+    if at is not None and len(rows[at]) == 2 and (asked := named[at][0]) is not None:
+        return asked, 1 - asked, rows[at + 1 :]
+    return None
+
+
+def _column(header: re.Pattern[str], row: list[str]) -> int | None:
+    labels = (re.sub(r"\(.*|[\W_]", "", unicodedata.normalize("NFKC", cell)) for cell in row)
+    return next((at for at, label in enumerate(labels) if header.fullmatch(label.lower())), None)
+
+
+def _without_header(rows: Rows, sheet: Sequence[str]) -> tuple[int, int, Rows]:
+    if max(map(len, rows), default=2) != 2:
+        raise Unreadable(
+            f"{f'Sheet {sheet[0]}' if sheet else 'It'} does not have two columns. "
+            "Add a header row that says Question and Answer (質問 and 回答) above the two to use."
+        )
+    # A lone cell at the top is a title, or a question to decline. Only its wording can tell.
+    start = next((at for at, r in enumerate(rows) if any(r[1:]) or _ASKS.search(r[0])), len(rows))
+    for title, *_ in rows[:start]:
+        log.warning("Skipped %r as a title. If it is a question, add a header row.", title)
+    return 0, 1, rows[start:]

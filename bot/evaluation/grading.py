@@ -1,0 +1,78 @@
+"""Marking one answer: by a model if there is one, and otherwise by what was quoted."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agents.events import Conclusion, Stage
+from agents.model import ModelError
+from agents.prompts import instructions, prompt, tagged
+from agents.team import Team
+from bot.evaluation.cases import Case
+from bot.evaluation.evidence import Source, words
+
+Outcome = Literal["right", "wrong", "declined", "failed", "ungraded"]
+Judge = Literal["model", "quotations"]
+
+_SAYS_NOTHING = {words(answer) for answer in ("", "yes", "no", "はい", "いいえ", "可", "不可")}
+
+
+class Judgement(BaseModel):
+    reason: str  # first, so that the model compares before it decides
+    verdict: Literal["right", "wrong", "declined"]
+
+
+class Grade(Stage):
+    """A stage, so that the grader's tokens are counted apart from the answer's."""
+
+    outcome: Outcome
+    reason: str
+
+
+def judged_by(team: Team) -> Judge:
+    return "model" if team.models.options.default else "quotations"
+
+
+async def grade(case: Case, source: Source, conclusion: Conclusion, team: Team) -> Grade:
+    outcome: Outcome
+    if conclusion.status == "failed":
+        outcome, reason = "failed", f"Sodan could not answer ({conclusion.trouble})."
+    elif conclusion.status in ("not_found", "refused") or conclusion.courtesy:
+        outcome, reason = "declined", "Sodan gave no answer."
+    elif judged_by(team) == "model":
+        outcome, reason = await _by_model(case, conclusion, team)
+    else:
+        outcome, reason = _by_quotations(case, source, conclusion)
+    if outcome == "declined" and not case.answerable:
+        outcome = "right"
+    return Grade(language=conclusion.language, outcome=outcome, reason=reason)
+
+
+async def _by_model(case: Case, conclusion: Conclusion, team: Team) -> tuple[Outcome, str]:
+    messages = prompt(
+        instructions("grader"),
+        tagged("question", case.question),
+        *(tagged("expected", answer) for answer in case.answers),
+        *(tagged("evidence", piece) for piece in case.evidence),
+        "" if case.answerable else "The company's documents do not answer this question.",
+        tagged("reply", conclusion.text),
+    )
+    try:
+        judgement = await team.models.ask("grader", Judgement, messages)
+    except ModelError as error:
+        return "ungraded", f"The grader gave no verdict ({error.trouble})."
+    if judgement.verdict == "right" and not case.answerable:
+        return "ungraded", "The grader called the reply right, though no answer is expected."
+    return judgement.verdict, judgement.reason
+
+
+def _by_quotations(case: Case, source: Source, conclusion: Conclusion) -> tuple[Outcome, str]:
+    if not case.answerable:
+        return "wrong", "Sodan quoted a passage where it should have declined."
+    shown = [cited.model_copy(update={"text": cited.quote}) for cited in conclusion.citations]
+    if source.is_in(shown):
+        return "right", "The quotations hold the evidence."
+    quoted = source.words_in(shown)
+    if any(answer in quoted for answer in set(map(words, case.answers)) - _SAYS_NOTHING):
+        return "right", "The quotations hold the expected answer."
+    return "wrong", "The quotations hold neither the expected answer's words nor its evidence."
