@@ -15,7 +15,7 @@ _N = "[0-9〇一二三四五六七八九十千元]{1,5}"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DATE = re.compile(
     rf"(?:(?P<era>令和|平成|昭和|\b[rhs]) ?)?(?<!\d)(?P<year>{_N}) ?"
-    r"(?:年(?:\(\w{{2,6}}\))?|\(\w{{2,6}}\)年|[./-]) ?"
+    r"(?:年(?:\(\w{2,6}\))?|\(\w{2,6}\)年|[./-]) ?"
     rf"(?P<month>{_N}) ?[月./-] ?(?P<day>{_N})(?: ?日)?"
     rf"|\b(?P<month_first>{_MONTH}) (?P<then_day>\d\d?)(?:st|nd|rd|th)?,? (?P<us_year>\d{{4}})"
     rf"|\b(?P<day_first>\d\d?)(?:st|nd|rd|th)?(?: of)?[ -](?P<then_month>{_MONTH}),?[ -]"
@@ -42,8 +42,9 @@ _LABEL_AFTER = re.compile(
     rf"{_GAP}(?:から|より|付け?)?{_GAP}(?:{_CHANGE}){{1,2}}(?:する|します)?(?:$|[\s|)。])"
 )
 _ITSELF = re.compile(
-    r"(?:この|本)[^\s、。]{0,14}?(?:規則|規程|規定|規約|細則|内規|基準|方針|要領|要綱|協定"
-    r"|改定|改正|改訂|ガイドライン|ポリシー|マニュアル|書|法律|条例)[^。]{0,20}$"
+    r"(?:この|本)[^\s、。]{0,14}?(?:規則|規程|規定|規約|細則|内規|基準|方針"
+    r"|要領|要綱|協定|改定|改正|改訂|ガイドライン|ポリシー"
+    r"|マニュアル|書|法律|条例)[^。]{0,20}$"
     r"|\b(?:this|these) (?:[\w-]+ ){0,4}?(?:polic(?:y|ies)|rules|regulations?|guidelines?|document"
     r"|handbook|manual|procedures?|standard|code|agreement|terms|revision|version|whitepaper|paper"
     r"|playbook) (?:[\w-]+ ){0,3}?(?:effect|effective|force|revised|amended|updated|appl(?:y|ies))"
@@ -61,7 +62,7 @@ def effective_date(document: Document) -> date | None:
     for section in document.sections:
         headings = _plain(" ".join(section.headings))
         history = bool(re.search(r"[附付] ?則|改[定訂正]履歴|(revision|version) history", headings))
-        for line in [*section.headings[-1:], *section.text.splitlines()]:
+        for line in [*(section.headings if history else ()), *section.text.splitlines()]:
             dates += _stated(_plain(line), history=history)
     return max(dates, default=None)
 

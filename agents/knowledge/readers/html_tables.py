@@ -15,8 +15,9 @@ MAX_GROWTH = 1_000_000  # characters that merged cells may add to one table
 def is_layout(table: Element) -> bool:
     """Whether it only arranges the page, so that its cells are read as ordinary blocks."""
     inner = next(table.iterdescendants("table", "h1", "h2", "h3"), None)
-    cells = sum(1 for _ in table.iter("td", "th"))
-    return table.get("role") == "presentation" or inner is not None or cells < 2
+    in_a_row = [next(cell.iterancestors()).tag == "tr" for cell in table.iter("td", "th")]
+    is_grid = len(in_a_row) > 1 and all(in_a_row)
+    return table.get("role") == "presentation" or inner is not None or not is_grid
 
 
 def grid(

@@ -26,9 +26,10 @@ _NOT_CONTENT = re.compile(
     r")(?(own_line)(?P<line_end>[ \t]*\n)?)",
     re.MULTILINE,
 )
-# kramdown replaces this item with the table of contents, and hides the heading above it.
+# kramdown replaces this item with the table of contents, which the heading above it names.
 _CONTENTS = re.compile(
-    r"^#.*\n\{:[^}\n]*\.hidden[^}\n]*\}|^(?:[-*]|1\.) .*\n\{: ?toc\b[^}\n]*\}", re.MULTILINE
+    r"^(?: *#.*\n\s*\{: ?\.no_toc[^}\n]*\}\s*+)? *+(?:[-*]|1\.) .*\n\s*\{: ?toc\b[^}\n]*\}",
+    re.MULTILINE,
 )
 _SHOWN = re.compile(r'\b(?:summary|header|title|name|text|caption)="([^"]*)"')
 _ADDRESS = re.compile(r'\s*(?:rel)?ref +"([^"]*)"')

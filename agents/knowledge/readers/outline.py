@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from agents.knowledge.readers.document import Document, Section
-from agents.knowledge.readers.rules import CAPTION, Rank, rule_heading
+from agents.knowledge.readers.rules import CAPTION, Rank, RuleHeading, rule_heading
 from agents.knowledge.readers.tables import table_lines
+
+LINES_ABOVE_TITLE = 3  # a document number, a date, the company's name
+TITLE_LEVELS = 3
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _SPACES = re.compile(r"\s{2,}|[^\S　]")
@@ -53,11 +56,7 @@ class Outline:
     def heading(self, level: int, text: str) -> None:
         text = tidy(text)
         if rule := rule_heading(text):
-            if rule.text:  # a whole article in a heading's style
-                self._prose(text)
-            else:
-                caption = rule.caption or self._take_caption()
-                self._begin(_Heading(rule.number + caption, level, rule.rank, self.page))
+            self._rule(rule, level)
         elif text:
             self._begin(_Heading(text, level, None, self.page))
 
@@ -103,18 +102,24 @@ class Outline:
 
     def _is_title(self, first: _Heading) -> bool:
         others = [heading for heading in self._headings[1:] if not heading.rank]
-        return not first.rank and not any(heading.closes(first) for heading in others)
+        above = sum(1 for _ in takewhile(lambda line: not line.headings, self._lines))
+        if first.rank or above > LINES_ABOVE_TITLE or (first.level or 0) > TITLE_LEVELS:
+            return False
+        return not any(heading.closes(first) for heading in others)
 
     def _prose(self, line: str) -> None:
-        if not (rule := rule_heading(line)):
+        if rule := rule_heading(line):
+            self._rule(rule)
+        else:
             self._add(line)
             self._caption = line if CAPTION.fullmatch(line) else ""
-            return
+
+    def _rule(self, rule: RuleHeading, level: int | None = None) -> None:
         caption, text = rule.caption, rule.text
         bare = rule.rank == Rank.ARTICLE and not CAPTION.search(caption)
         if bare and (above := self._take_caption()):
             caption, text = above, text or caption.strip()
-        self._begin(_Heading(rule.number + caption, None, rule.rank, self.page))
+        self._begin(_Heading(rule.number + caption, level, rule.rank, self.page))
         if text:
             self._add(text)
 

@@ -60,6 +60,8 @@ def rule_heading(line: str) -> RuleHeading | None:
         return None
     elif len(rest) <= (70 if found["en"] else 30) and not _SENTENCE.search(rest):
         caption, text = after if rest else "", ""
+    elif found["en"] and rest == after.lstrip():  # Section 125 Plans are open to all.
+        return None
     else:
         caption, text = "", rest
     if _CITING.match(text or rest) or (text and rank != Rank.ARTICLE and not found["end"]):
