@@ -1,0 +1,109 @@
+"""What Word, Excel and PowerPoint files share: a zip of XML parts that refer to one another."""
+
+import posixpath
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile
+
+from lxml import etree
+
+from agents.knowledge.readers.document import Unreadable
+
+Element = etree._Element
+
+MAX_UNPACKED_MB = 100  # of XML; pictures and films are never unpacked
+
+R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+
+# Encrypted files and the formats before 2007 are both stored in this older container.
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_STRICT_NAMESPACE = re.compile(rb'(?<==")http://purl\.oclc\.org/ooxml/(\w+)/')
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, etree.XMLSyntaxError)
+
+
+class Package:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        self._entries = {e.filename.replace("\\", "/").lower(): e for e in archive.infolist()}
+        self._total = 0
+
+    @property
+    def main(self) -> str:
+        """The name of the document, workbook or presentation part."""
+        return self.related("", "officeDocument")[0]
+
+    def read(self, part: str) -> bytes:
+        entry = self._entries[part.lower()]
+        # A part counts each time it is read, or one shared by many slides would evade the limit.
+        self._total += entry.file_size
+        if self._total > MAX_UNPACKED_MB * 2**20:
+            raise Unreadable(
+                f"Unpacked, it is larger than the limit of {MAX_UNPACKED_MB} MB. "
+                "Split it into smaller files."
+            )
+        with self._archive.open(entry) as stream:
+            data = stream.read(entry.file_size)
+        return _STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+
+    def xml(self, part: str) -> Element:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(self.read(part), parser)
+
+    def links(self, part: str) -> dict[str, str]:
+        """The parts that this one refers to, by relationship id."""
+        return {key: target for key, _, target in self._relationships(part)}
+
+    def related(self, part: str, kind: str) -> list[str]:
+        return [target for _, k, target in self._relationships(part) if k == kind]
+
+    def companion(self, part: str, kind: str) -> Element:
+        """A related part such as `styles`; an empty element if the file has none."""
+        present = [name for name in self.related(part, kind) if name.lower() in self._entries]
+        return self.xml(present[0]) if present else etree.Element("absent")
+
+    def _relationships(self, part: str) -> Iterator[tuple[str, str, str]]:
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        for link in self.xml(listing) if listing.lower() in self._entries else ():
+            if link.get("TargetMode") != "External":
+                target = posixpath.join(folder, unquote(link.get("Target", "")))
+                kind = posixpath.basename(link.get("Type", ""))
+                yield link.get("Id", ""), kind, posixpath.normpath(target).lstrip("/")
+
+
+@contextmanager
+def open_package(data: bytes, program: str, extension: str) -> Iterator[Package]:
+    """Damage found on opening, or later inside the block, is raised as Unreadable."""
+    if data.startswith(_COMPOUND_FILE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise Unreadable(
+                "It is encrypted with a password or a sensitivity label. "
+                f"Save a copy without that protection from {program}."
+            )
+        raise Unreadable(
+            f"It is in an old binary format. Open it in {program} and save it as {extension}."
+        )
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            yield Package(archive)
+    except (*_DAMAGE, LookupError, ValueError) as error:
+        raise Unreadable(
+            f"It is damaged, or is not really a {extension} file. "
+            f"Open it in {program} and save it again as {extension}."
+        ) from error
+
+
+def child(parent: Element, path: str) -> Element:
+    """An element that the format requires."""
+    if (found := parent.find(path)) is None:
+        raise LookupError(path)
+    return found
+
+
+def is_true(value: str | None) -> bool:
+    return value in ("1", "true", "on")

@@ -1,0 +1,204 @@
+"""From characters placed on a page to its lines, in reading order."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import chain, groupby, pairwise
+from typing import Any
+
+Character = dict[str, Any]  # as pdfplumber gives it
+
+_KANA = re.compile(r"[ぁ-ヿ\s]+")
+_SYMBOL = re.compile(r"[\uf000-\uf0ff]")  # from a font such as Wingdings
+_WIDE = re.compile(r"[\u2e80-\ud7ff\uf900-\uffef]")
+
+
+@dataclass(frozen=True)
+class Line:
+    """Vertical lines are turned on their side, so that all lines run from `start` to `end`."""
+
+    text: str
+    start: float
+    end: float
+    top: float
+    bottom: float
+    size: float
+    is_vertical: bool = False
+    font: str = ""  # of its last character
+    parts: tuple["Line", ...] = ()  # if it was joined from fragments
+    margin: float = 0  # where a line that wraps would end
+
+
+def is_wide(character: str) -> bool:
+    """Whether it belongs to a script that puts no spaces between words."""
+    return bool(_WIDE.match(character))
+
+
+def join(first: str, second: str) -> str:
+    """Text that wrapped from one line to the next."""
+    is_tight = is_wide(first[-1:]) or is_wide(second[:1]) or re.search(r"\w-$", first[-2:])
+    return first + second if is_tight or not first else f"{first} {second}"
+
+
+def usual_size(lines: list[Line]) -> float:
+    sizes = Counter[float]()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=lambda size: sizes[size], default=0)
+
+
+def fragments(characters: list[Character]) -> list[Line]:
+    """Runs of adjacent characters, in the order they were drawn, without ruby."""
+    runs: list[list[Character]] = []
+    for character in characters:
+        if runs and _is_overprint(runs[-1][-1], character):
+            continue
+        if runs and _continues(runs[-1], character):
+            runs[-1].append(character)
+        else:
+            runs.append([character])
+    lines = [line for line in map(_line, runs) if line.text]
+    lines = [b for a, b in pairwise([None, *lines]) if b and not (a and _is_copy(a, b))]
+    ruby_size = 0.6 * usual_size(lines)
+    return [line for line in lines if line.size > ruby_size or not _KANA.fullmatch(line.text)]
+
+
+def _size(character: Character) -> float:
+    return float(max(character["height"], character["width"]))
+
+
+def _is_overprint(a: Character, b: Character) -> bool:
+    """Some programs make bold by printing a character again, a hair to the side."""
+    shift = abs(a["x0"] - b["x0"]) + abs(a["top"] - b["top"])
+    return bool(a["text"] == b["text"] and shift < 0.1 * _size(a))
+
+
+def _is_copy(a: Line, b: Line) -> bool:
+    return a.text == b.text and abs(a.start - b.start) + abs(a.top - b.top) < 0.3 * a.size
+
+
+def _is_below(a: Character, b: Character) -> bool:
+    size = max(_size(a), _size(b))
+    return bool(
+        abs(a["x0"] - b["x0"]) < 0.6 * size and 0.2 * size < b["top"] - a["top"] < 1.7 * size
+    )
+
+
+def _runs_down(run: list[Character]) -> bool:
+    return bool(
+        run[-1]["top"] - run[0]["top"] > abs(run[-1]["x0"] - run[0]["x0"]) + _size(run[0]) / 2
+    )
+
+
+def _continues(run: list[Character], b: Character) -> bool:
+    a = run[-1]
+    size = max(_size(a), _size(b))
+    if min(_size(a), _size(b)) < 0.6 * size and _KANA.fullmatch(min(a, b, key=_size)["text"]):
+        return False
+    if _runs_down(run) or (len(run) == 1 and is_wide(a["text"]) and _is_below(a, b)):
+        return _is_below(a, b)
+    return bool(abs(a["bottom"] - b["bottom"]) < size / 2 and -size < b["x0"] - a["x1"] < size)
+
+
+def _line(run: list[Character]) -> Line:
+    is_vertical = _runs_down(run)
+    text = run[0]["text"]
+    for a, b in pairwise(run):
+        # Japanese is set with a little room around digits and Latin words, and that is no space.
+        room = 0.6 if is_wide(a["text"]) or is_wide(b["text"]) else 0.15
+        text += " " * (not is_vertical and b["x0"] - a["x1"] > room * _size(b)) + b["text"]
+    inked = [c for c in run if c["text"].strip()] or run
+    left, right = min(c["x0"] for c in inked), max(c["x1"] for c in inked)
+    top, bottom = min(c["top"] for c in inked), max(c["bottom"] for c in inked)
+    box = (top, bottom, -right, -left) if is_vertical else (left, right, top, bottom)
+    size = round(sorted(map(_size, inked))[len(inked) // 2] * 2) / 2
+    font = inked[-1]["fontname"]
+    text = _SYMBOL.sub("•", re.sub(" +", " ", text)).strip()
+    return Line(text, *box, size, is_vertical, font)
+
+
+def columns(lines: list[Line], width: float) -> list[list[Line]]:
+    """Whole lines, in runs that share a margin: a page, or each column or tier of it."""
+    vertical = [line for line in lines if line.is_vertical]
+    if 2 * sum(len(line.text) for line in vertical) > sum(len(line.text) for line in lines):
+        return [lines]  # drawn in reading order, which their positions alone do not give
+    lines = [
+        replace(
+            line,
+            start=-line.bottom,
+            end=-line.top,
+            top=line.start,
+            bottom=line.start + line.size,
+            is_vertical=False,
+        )
+        if line.is_vertical
+        else line
+        for line in lines
+    ]
+    middle = width / 2
+    prose = [line for line in lines if line.end - line.start > 0.3 * width]
+    left = sum(line.end < middle for line in prose)
+    right = sum(line.start > middle for line in prose)
+    if min(left, right) < max(4, len(prose) / 5):
+        return [_rows(list(_unwrap_cells(lines)))]
+    found = []
+    by_height = sorted(lines, key=lambda line: line.top)
+    for spans, group in groupby(by_height, lambda line: line.start < middle < line.end):
+        band = list(group)
+        found.append(_rows([line for line in band if spans or line.start < middle]))
+        found.append(_rows([line for line in band if not spans and line.start >= middle]))
+    return [column for column in found if column]
+
+
+def _unwrap_cells(lines: list[Line]) -> Iterator[Line]:
+    """Makes one line of each wrapped cell in a table that has no rules between its columns."""
+    stacks: list[list[Line]] = []
+    for line in lines:
+        last = stacks[-1][-1] if stacks else None
+        if last and abs(last.start - line.start) < 2 and -3 < line.top - last.bottom < line.size:
+            stacks[-1].append(line)
+        else:
+            stacks.append([line])
+    rows: list[list[list[Line]]] = []
+    for stack in stacks:
+        if rows and _is_beside(rows[-1][-1], stack):
+            rows[-1].append(stack)
+        else:
+            rows.append([stack])
+    for row in rows:
+        # Stacks of one height may be whole columns, and a short first one is an item's number.
+        if len(set(map(len, row))) == 1 or (len(row) == 2 and len(row[0][0].text) < 7):
+            yield from chain.from_iterable(row)
+            continue
+        first = row[0][0]
+        for stack in row:
+            text, end = reduce(join, (s.text for s in stack)), max(s.end for s in stack)
+            yield replace(stack[0], text=text, end=end, top=first.top, bottom=first.bottom)
+
+
+def _is_beside(left: list[Line], right: list[Line]) -> bool:
+    is_level = right[0].top < left[-1].bottom and left[0].top < right[-1].bottom
+    return is_level and right[0].start - max(line.end for line in left) > right[0].size
+
+
+def _rows(lines: list[Line]) -> list[Line]:
+    """Joins fragments at one height, with a tab at each wide gap."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.top + line.bottom):
+        if rows and (line.top + line.bottom) / 2 < rows[-1][0].bottom:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [_row(sorted(row, key=lambda line: line.start)) for row in rows]
+
+
+def _row(parts: list[Line]) -> Line:
+    text = parts[0].text
+    for a, b in pairwise(parts):
+        gap = (b.start - a.end) / max(a.size, 1)
+        text = join(text, b.text) if gap < 0.5 else text + ("\t" if gap > 1.5 else " ") + b.text
+    longest = max(parts, key=lambda part: len(part.text))
+    end = max(part.end for part in parts)
+    return replace(longest, text=text, start=parts[0].start, end=end, parts=tuple(parts))
