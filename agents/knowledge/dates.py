@@ -34,7 +34,7 @@ _LABEL = (
     r"|(?:last )?(?:revised|amended|updated)(?: on| date)?"
 )
 _GAP = r"[\s:|()\[\]【】,、.*・-]*"
-# The three ways to say it: "Effective: DATE", "DATE 改定", and a sentence about the document itself.
+# It is said as "Effective: DATE", as "DATE 改定", or in a sentence about the document itself.
 _LABEL_BEFORE = re.compile(rf"(?:^|[|(/]|\d日? ){_GAP}(?:\d\. )?(?:{_LABEL}){_GAP}$")
 _ALONE_AFTER = re.compile(rf"\s*(?:$|[|)/。.;]|{_CHANGE}|version|by )")
 _NOTHING_BEFORE = re.compile(rf"(?:^|[|(]|{_CHANGE} )(?:{_GAP}|\d{{1,2}}\.? |[附付] ?則 ?)$")
