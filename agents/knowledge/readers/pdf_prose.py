@@ -90,7 +90,9 @@ def _take_title(blocks: list[_Block], headings: _Headings) -> tuple[str, list[_B
     places = [at for at, line in lines.items() if line.size == size]
     if not places or places[-1] > 5 or places[-1] - places[0] != len(places) - 1:
         return "", blocks
-    first, rest = lines[places[0]], blocks[: places[0]] + blocks[places[-1] + 1 :]
+    # What stands above a title is no heading, however large.
+    above = [(n, replace(b, size=0) if isinstance(b, Line) else b) for n, b in blocks[: places[0]]]
+    first, rest = lines[places[0]], above + blocks[places[-1] + 1 :]
     if rest and headings.is_large(first, blocks[places[0]][0]) and not OPENING.match(first.text):
         return " ".join(lines[at].text for at in places), rest
     return "", blocks

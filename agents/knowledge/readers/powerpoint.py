@@ -12,6 +12,7 @@ from agents.knowledge.readers.outline import Outline
 P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 
 _CHOICE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Choice"
+_TITLES = {"title", "ctrTitle"}
 _RUNNING = {"sldNum", "dt", "ftr", "hdr"}
 _NUMERALS = {
     "alphaLc": "lowerLetter",
@@ -33,22 +34,29 @@ def read_powerpoint(data: bytes) -> Document:
             if not is_true(slide.get("show", "1")):
                 continue
             outline.page = page
-            shapes = list(_shapes(child(slide, f"{P}cSld/{P}spTree")))
-            titles = [shape for shape in shapes if _role(shape) in ("title", "ctrTitle")]
-            heading = " ".join(map(drawn_text, titles)).strip()
-            if page == 1 and titles and _role(titles[0]) == "ctrTitle":
+            heading = _add_slide(outline, slide, part, package)
+            if page == 1 and any(_role(shape) == "ctrTitle" for shape in slide.iter(P + "sp")):
                 title = heading
-            outline.heading(1, heading or f"Slide {page}")
-            notes = package.companion(part, "notesSlide").iter(P + "sp")
-            body = [s for s in shapes if s not in titles] + [n for n in notes if _role(n) == "body"]
-            slide_links = package.links(part)
-            if not sum(_add(outline, shape, package, slide_links) for shape in body):
-                if heading:  # a slide of one statement, which a heading alone would lose
-                    outline.paragraph(heading)
-                elif slide.find(f".//{A}blip") is not None:
-                    outline.warn(f"Slide {page} has only pictures. Add their text to its notes.")
     # With no title given, a lone slide's heading would become one, even "Slide 1".
     return replace(outline.document(title or "Deck"), title=title)
+
+
+def _add_slide(outline: Outline, slide: Element, part: str, package: Package) -> str:
+    """Returns the slide's title."""
+    shapes, links = list(_shapes(child(slide, f"{P}cSld/{P}spTree"))), package.links(part)
+    heading = " ".join(drawn_text(shape) for shape in shapes if _role(shape) in _TITLES).strip()
+    notes = package.companion(part, "notesSlide").iter(P + "sp")
+    body = [s for s in shapes if _role(s) not in _TITLES] + [n for n in notes if _role(n) == "body"]
+    graphics = [list(graphic_lines(shape, package, links)) for shape in body]
+    if any(graphics) or any(map(drawn_text, body)):
+        outline.heading(1, heading or f"Slide {outline.page}")
+        for shape, graphic in zip(body, graphics, strict=True):
+            _add_shape(outline, shape, graphic)
+    elif heading:
+        outline.heading(1, heading)
+    elif slide.find(f".//{A}blip") is not None:
+        outline.warn(f"Slide {outline.page} has only pictures. Add their text to its notes.")
+    return heading
 
 
 def _shapes(group: Element) -> Iterator[Element]:
@@ -76,16 +84,13 @@ def _role(shape: Element) -> str | None:
     return None if placeholder is None else placeholder.get("type")
 
 
-def _add(outline: Outline, shape: Element, package: Package, links: dict[str, str]) -> bool:
-    """Returns whether the shape had any text."""
+def _add_shape(outline: Outline, shape: Element, graphic: list[str]) -> None:
     if (table := shape.find(f".//{A}tbl")) is not None:
         outline.table(_rows(table))
     else:
         _add_paragraphs(outline, shape)
-    lines = list(graphic_lines(shape, package, links))
-    for line in lines:
-        outline.item(line, "-", 0)
-    return bool(lines or drawn_text(shape))
+    for line in graphic:
+        outline.item(line)
 
 
 def _add_paragraphs(outline: Outline, shape: Element) -> None:

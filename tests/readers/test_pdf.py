@@ -1,0 +1,93 @@
+import pytest
+
+from agents.knowledge.readers.document import Unreadable
+from agents.knowledge.readers.pdf import read_pdf
+from tests.readers.office_files import lines
+from tests.readers.pdf_files import SCAN, pdf, rule, text
+
+FULL_LINE = "従業員は会社の定めに従う" * 4
+
+
+def test_articles_come_out_whole_without_ruby_running_headers_or_page_numbers():
+    def running(page):
+        return [text(60, 30, f"社外秘 {page}/2"), text(290, 780, f"-{page}-")]
+
+    first = [
+        text(250, 100, "就業規則", size=20),
+        text(60, 140, "第1条（目的）"),
+        text(60, 149, "じゅうぎょういん", size=5),
+        text(60, 160, FULL_LINE),
+        text(60, 175, "第9条に定めるものとする。"),
+        text(60, 190, "以上を守る。"),
+    ]
+    second = [text(60, 100, "第2条（休暇）"), text(60, 115, "年に十⽇とする。")]
+    document = read_pdf(pdf(first + running(1), second + running(2)))
+    assert document.title == "就業規則"
+    assert [(s.headings, s.page, s.text) for s in document.sections] == [
+        (("第1条（目的）",), 1, f"{FULL_LINE}第9条に定めるものとする。\n以上を守る。"),
+        (("第2条（休暇）",), 2, "年に十日とする。"),
+    ]
+
+
+def test_articles_that_happen_to_open_each_page_are_not_a_running_header():
+    pages = [[text(60, 60, f"第{n}条"), text(60, 200, "本文。")] for n in (1, 2)]
+    assert [s.headings for s in read_pdf(pdf(*pages)).sections] == [("第1条",), ("第2条",)]
+
+
+def test_vertical_text_is_read_from_the_right():
+    page = [text(500, 100, FULL_LINE, direction="V"), text(485, 100, "こと。", direction="V")]
+    assert lines(read_pdf(pdf(page))) == [FULL_LINE + "こと。"]
+
+
+def test_two_columns_are_read_one_after_the_other():
+    sides = [(50, "左"), (320, "右")]
+    page = [text(x, 100 + 15 * row, word * 22) for row in range(5) for x, word in sides]
+    assert "".join(lines(read_pdf(pdf(page)))) == "左" * 110 + "右" * 110
+
+
+def test_a_ruled_table_keeps_wrapped_and_merged_cells():
+    page = [rule(x, 100, x, 200) for x in (50, 150, 250)]
+    page += [rule(50, top, 250, top) for top in (100, 130, 200)] + [rule(150, 170, 250, 170)]
+    page += [text(55, 120, "区分"), text(155, 120, "日当"), text(55, 150, "国内")]
+    page += [text(155, 145, "実費を"), text(155, 160, "支給"), text(155, 190, "なし")]
+    assert lines(read_pdf(pdf(page)))[-2:] == ["| 国内 | 実費を支給 |", "| 国内 | なし |"]
+
+
+def test_a_table_without_rules_keeps_values_under_their_headers():
+    rows = [["区分", "日当", "宿泊"], ["国内", "", "9000"], ["海外", "5000", ""]]
+    page = [
+        text(50 + 100 * x, 100 + 15 * y, cell)
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    ]
+    assert lines(read_pdf(pdf(page)))[-2:] == ["| 国内 |  | 9000 |", "| 海外 | 5000 |  |"]
+
+
+def test_scanned_pages_are_reported_even_when_stamped_and_blank_ones_are_not():
+    stamped = [SCAN, text(50, 30, "2025-04-01 受領")]
+    document = read_pdf(pdf([text(60, 200, "本文。")], [SCAN], [], stamped))
+    assert lines(document)[0] == "本文。"
+    assert document.warnings[0].startswith("Pages 2, 4 are scanned")
+
+
+LOCK = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <00> >>"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (pdf([SCAN], [SCAN], [SCAN]), "Pages 1-3 are scanned.*OCR"),
+        (pdf([], trailer=LOCK), "password"),
+        (b"<html>Please sign in</html>", "not really a PDF"),
+    ],
+    ids=["scan", "encrypted", "damaged"],
+)
+def test_a_file_that_cannot_be_read_is_given_its_cause(data, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_pdf(data)
+
+
+def test_a_file_past_the_page_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("agents.knowledge.readers.pdf.MAX_PAGES", 2)
+    with pytest.raises(Unreadable, match="limit of 2 pages"):
+        read_pdf(pdf([], [], []))
