@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
+from agents.checks.evidence import evidence_in
+from agents.checks.figures import figures_in
 from agents.events import Citation
 from agents.knowledge.passage import Passage
 
@@ -12,7 +14,11 @@ QUOTE_CHARS = 200
 
 MARKER = re.compile(r"\[(\d{1,3})\]")
 _LOOSE_MARKER = re.compile(r"[\[［【](\d{1,3}(?:\s?[,、，]\s?\d{1,3})*)[\]］】]")
-_SENTENCE = re.compile(r"[^\n]+?(?:[。！？]|[.!?](?= [A-Z]| ?\[\d)|$)(?: ?\[\d+\])*", re.MULTILINE)
+_LIST_NUMBER = r"[ \t]*\(?\d{1,3}(?:\.\d{1,2})*[.)．](?!\d)[ \t]*"
+_SENTENCE = re.compile(
+    rf"(?:{_LIST_NUMBER})?+[^\n]+?(?:[。！？][」）)]?|[.!?](?= [A-Z]| ?\[\d)|$)(?: ?\[\d+\])*",
+    re.MULTILINE,
+)
 
 
 def tidy_markers(text: str) -> str:
@@ -55,15 +61,23 @@ def citation(passage: Passage, number: int, quote: str) -> Citation:
 
 
 def excerpt(text: str, claim: str) -> str:
-    """The run of whole sentences, of about QUOTE_CHARS, that shares most with the claim."""
-    spans = [found.span() for found in _SENTENCE.finditer(text)]
-    ends = [end for _, end in spans]
-    runs = [
-        text[start : ends[bisect(ends, start + QUOTE_CHARS, lo=first + 1) - 1]].strip()
-        for first, (start, _) in enumerate(spans)
-    ]
-    wanted = _letter_pairs(without_markers(claim))
-    return max(runs, key=lambda run: len(wanted & _letter_pairs(run)), default=text)
+    """The run of whole sentences, of about QUOTE_CHARS, that best bears out the claim.
+
+    Its figures count first, since they are the same in any language, and then its wording.
+    """
+    found = [sentence for sentence in _SENTENCE.finditer(text) if re.search(r"\w", sentence[0])]
+    ends = [sentence.end() for sentence in found]
+    figures, wording = set(figures_in(claim)), _letter_pairs(without_markers(claim))
+    held = [set(filter(evidence_in(s[0]).holds, figures)) if figures else set() for s in found]
+
+    def run(first: int) -> tuple[tuple[int, int, int], str]:
+        start = found[first].start()
+        stop = bisect(ends, start + QUOTE_CHARS, lo=first + 1)
+        words = text[start : ends[stop - 1]].strip()
+        shared = len(set().union(*held[first:stop])), len(wording & _letter_pairs(words))
+        return (*shared, -first), words
+
+    return max(map(run, range(len(found))))[1] if found else text
 
 
 def _letter_pairs(text: str) -> set[str]:

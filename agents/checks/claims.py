@@ -1,10 +1,25 @@
 """Checks that code can make without a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 
-from agents.citations import cited_numbers
+from agents.checks.arithmetic import Working, is_reached, workings_in
+from agents.checks.asker import Asker
+from agents.checks.evidence import Evidence, evidence_of
+from agents.checks.figure import Day, Figure
+from agents.checks.figures import mentions_in
+from agents.checks.numbers import pattern
+from agents.checks.outline import Claim, claims_in
+from agents.citations import cited_numbers, without_markers
 from agents.knowledge.passage import Passage
 from agents.question import Question
+
+MAX_FAULTS = 8
+
+# What working may use with no source: a round trip, days a week, months a year, minutes an hour.
+_CONSTANTS = (1, 2, 7, 12, 24, 60, 100)
+_TODAY = pattern(r"今日|本日|現在|時点|今[年月]|\b(?:today|now|as of|this (?:year|month))\b")
 
 
 def faults_in(
@@ -12,9 +27,129 @@ def faults_in(
 ) -> list[str]:
     """Why this text about the company cannot be shown, in words that its writer can act on."""
     cited = cited_numbers(text)
-    faults = [f"There is no passage [{n}]." for n in cited if not 1 <= n <= len(passages)]
+    faults = [
+        f"There is no passage [{n}]. Cite only the passages that you were given."
+        for n in cited
+        if not 1 <= n <= len(passages)
+    ]
     if not cited:
-        faults.append("It cites no passage.")
+        faults.append("It cites no passage. End each sentence with the ids that it rests on.")
     if len(text) > max_length:
-        faults.append(f"It is longer than {max_length} characters.")
-    return faults
+        faults.append(f"It is longer than {max_length} characters. Shorten it.")
+    faults = faults or [*_Audit(text, passages, question).faults()]
+    return list(dict.fromkeys(faults))[:MAX_FAULTS]
+
+
+class _Audit:
+    def __init__(self, text: str, passages: Sequence[Passage], question: Question) -> None:
+        self._passages = dict(enumerate(passages, 1))
+        self._all_cited = tuple(cited_numbers(text))
+        self._claims = [(claim, mentions_in(claim.text)) for claim in claims_in(text)]
+        self._asker = Asker(question)
+        self._today = question.today
+        self._pools: dict[tuple[int, ...], Evidence] = {}
+        self._confirmed: list[Working] = []
+        self._periods: set[Figure] = set()
+
+    def faults(self) -> Iterator[str]:
+        # Working comes first, because an answer gives its total and then shows how.
+        for claim, figures in self._claims:
+            yield from self._redo_working(claim, figures)
+            self._periods.update(filter(self._evidence(claim).holds, figures))
+        for claim, figures in self._claims:
+            if not claim.cited and claim.needs_source:
+                yield f'"{_opening(claim)}" cites no passage. Cite what it rests on, or remove it.'
+            else:
+                yield from (self._advice(f, claim) for f in self._unproven(claim, figures))
+
+    def _evidence(self, claim: Claim) -> Evidence:
+        """A lead-in or a caveat cites nothing itself, so it may draw on all that the text cites."""
+        cited = claim.cited or self._all_cited
+        if cited not in self._pools:
+            self._pools[cited] = Evidence.pooled(evidence_of(self._passages[n]) for n in cited)
+        return self._pools[cited]
+
+    def _redo_working(self, claim: Claim, figures: Sequence[Figure]) -> Iterator[str]:
+        evidence = self._evidence(claim)
+        for working in workings_in(claim.text, figures):
+            stated, operands = working.stated, working.operands
+            sourced = [f for f in operands if evidence.holds(f) or self._is_result(f)]
+            rest = [f for f in operands if f not in sourced]
+            if stated and not working.gives(stated) and not _continues(stated, claim, figures):
+                right = f" It comes to {float(working.values[0]):,.10g}." if working.values else ""
+                shown = claim.text[operands[0].start : stated.end]
+                yield f'The working "{shown}" is wrong.{right} Check its figures and units.'
+            elif all(self._asker.gave(f) or _is_constant(f) for f in rest) and (
+                sourced or sum(map(self._asker.gave, rest)) > 1
+            ):
+                self._confirmed.append(working)
+
+    def _is_result(self, figure: Figure) -> bool:
+        return any(working.gives(figure) for working in self._confirmed)
+
+    def _unproven(self, claim: Claim, figures: Sequence[Figure]) -> Iterator[Figure]:
+        evidence = self._evidence(claim)
+        proven = [figure for figure in figures if evidence.holds(figure)]
+        cited = [self._passages[n] for n in claim.cited or self._all_cited]
+        worked = {id(figure) for working in self._confirmed for figure in working.operands}
+        for figure in figures:
+            if not figure.firm or evidence.holds(figure) or id(figure) in worked:
+                continue
+            if self._is_result(figure) or self._is_reckoned_date(figure, claim, proven):
+                continue
+            if not self._asker.gave(figure) or not self._asker.may_repeat(
+                figure, claim.text, proven, cited
+            ):
+                yield figure
+
+    def _is_reckoned_date(self, figure: Figure, claim: Claim, proven: Sequence[Figure]) -> bool:
+        today = Day(self._today.year, self._today.month, self._today.day)
+        speaks_of_today = bool(_TODAY.search(claim.text))
+        for _, day in figure.readings:
+            if not isinstance(day, Day):
+                continue
+            if speaks_of_today and all(a in (None, b) for a, b in zip(day, today, strict=True)):
+                return True
+            # "Every 1 April" falls this year and next, unless the passage gives it a year.
+            yearly = replace(figure, unit="yearly", value=day._replace(year=None), also=())
+            if day.year in (self._today.year, self._today.year + 1) and (
+                self._evidence(claim).holds(yearly)
+            ):
+                return True
+            starts = self._asker.dates | {f.value for f in proven if isinstance(f.value, Day)}
+            if day.day and (speaks_of_today or self._asker.speaks_of(_TODAY)):
+                starts.add(today)
+            if any(is_reached(day, s, p, self._today) for s in starts for p in self._periods):
+                return True
+        return False
+
+    def _advice(self, figure: Figure, claim: Claim) -> str:
+        where = f'"{figure.text.strip()}" in "{_opening(claim)}"'
+        cited = "".join(f"[{n}]" for n in claim.cited or self._all_cited)
+        if self._asker.gave(figure):
+            return (
+                f"{where} is the employee's figure, and {cited} does not give it. State the "
+                "passage's own figure, and repeat theirs only as their situation or to deny it."
+            )
+        if isinstance(figure.value, str):
+            return f"{where} is not in {cited}. Copy it exactly from a passage and cite that one."
+        return (
+            f"{where} is not in {cited}. Use the figure and unit that the passage gives, cite the "
+            "passage that gives this one, or show the working, as in 3 days × $20 = $60."
+        )
+
+
+def _continues(stated: Figure, claim: Claim, figures: Sequence[Figure]) -> bool:
+    """In 2 × 3 + 4 = 6 + 4 = 10, the 6 is no result."""
+    return any(working.operands[0] is stated for working in workings_in(claim.text, figures))
+
+
+def _is_constant(figure: Figure) -> bool:
+    if figure.unit in ("", "times"):
+        return figure.value in _CONSTANTS
+    return (figure.unit, figure.face) in (("month", Fraction(12)), ("minute", Fraction(60)))
+
+
+def _opening(claim: Claim) -> str:
+    words = without_markers(claim.text)
+    return words if len(words) <= 60 else f"{words[:60]}…"

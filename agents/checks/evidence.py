@@ -1,0 +1,160 @@
+"""Which figures a source bears out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from agents.checks.figure import Day, Figure, Reading, after, before
+from agents.checks.figures import figures_in, mentions_in
+from agents.checks.numbers import pattern, plain, value_of
+from agents.checks.quantities import quantity
+from agents.checks.units import COUNTS, CURRENCY, MONEY, UNIT, unit_of
+from agents.knowledge.passage import Passage
+
+
+def _english(unit: str, adjective: str) -> str:
+    one = r"(?:\b(?:a|an|per|each|every|next|following|previous|the) |/)"
+    return rf"|\b{adjective}|{one}(?:\w+ )?{unit}\b"
+
+
+# Words that give a figure with no number in them.
+_IDIOMS = [
+    (pattern(words), figures_in(figures))
+    for words, figures in [
+        (r"[毎翌前]日|日[額当給割]|終日|全日|/日" + _english("day", "daily|diem"), "1日"),
+        (r"[翌前]営業日|(?:next|previous|following) (?:business|working) day", "1営業日"),
+        (r"[毎翌前各]週|週(?:に|の|あたり|所定|\d)|/週" + _english("week", "weekly"), "1週"),
+        (r"[毎翌前各暦]月|(?<![\dかヶカヵ箇])月(?:[額給間にの]|あたり|平均|\d)|/月", "1か月"),
+        (_english("month", "monthly")[1:], "1か月"),
+        (r"[毎翌前暦]年|(?<!\d)年(?:[額間度俸収にの]|あたり|\d)|/年", "1年"),
+        (_english("year", "annual|yearly")[1:], "1年"),
+        (r"毎時|時給|時間(?:単位|単価|あたり)|/時" + _english("hour", "hourly"), "1時間"),
+        (r"泊|night|hotel", "1泊"),
+        (r"隔週|fortnight|bi-?weekly|every other week", "2週"),
+        (r"隔年|翌々年|biennial|every other year", "2年"),
+        (r"隔月|翌々月|every other month", "2か月"),
+        (r"四半期|quarter", "3か月"),
+        (r"半期|(?:semi|bi)-?annual", "6か月、2回"),
+        (r"半休|half", "0.5日、50%"),
+        (r"全額|満額|\bin full\b|\bfull(?:y| pay| salary)", "100%"),
+        (r"無給|無料|支給しない|なし|\b(?:unpaid|free|none)\b", "0円、$0、0%"),
+    ]
+]
+_HEADER_UNIT = pattern(
+    rf"(?P<scale>[百千万]{{1,2}})?(?P<unit>{CURRENCY}|(?<![a-z]){UNIT}|月(?=数|\))|年齢|\bage\b)"
+)
+_HEADER_WORDS = {"月": "か月", "年齢": "歳", "age": "歳"}
+_UNIT_NOTE = pattern(r"(?:単位|\bunits?\b|\b(?:amounts|figures) (?:are )?in\b)[^\n]{1,20}")
+_ENDS_THERE = pattern(r" *(?:$|[\n|,;)、。~〜–-]|\.(?!\d)|以|未満|超|まで|or\b|to\b|\+)")
+_NUMBERED = pattern(r"(?m)(?:^|> )[ #]{0,8}(\d{1,3}(?:\.\d\d?){0,3})\b")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    readings: frozenset[Reading] = frozenset()
+
+    @classmethod
+    def pooled(cls, parts: Iterable["Evidence"]) -> "Evidence":
+        return cls(frozenset().union(*(part.readings for part in parts)))
+
+    def holds(self, figure: Figure) -> bool:
+        if not self.readings.isdisjoint(_wanted(figure)):
+            return True
+        # "Once" and 1人 are how people say what a rule leaves uncounted.
+        is_single = figure.unit in COUNTS and figure.value == 1
+        return is_single and ("counted", figure.unit) not in self.readings
+
+
+def unsupported(text: str, sources: Sequence[str]) -> list[str]:
+    """The figures, links and addresses in the text that no source holds, as they are written."""
+    evidence = Evidence.pooled(map(evidence_in, sources))
+    return list(dict.fromkeys(f.text for f in figures_in(text) if not evidence.holds(f)))
+
+
+def evidence_of(passage: Passage) -> Evidence:
+    about = [passage.title, passage.section, str(passage.effective or ""), passage.url or ""]
+    return Evidence.pooled(map(evidence_in, [passage.text, "\n".join(about)]))
+
+
+@lru_cache(maxsize=512)
+def evidence_in(source: str) -> Evidence:
+    text = plain(source)
+    figures = mentions_in(text)
+    figures += [*_with_header_units(figures, text)]
+    readings = {reading for figure in figures for reading in _offered(figure)}
+    for words, implied in _IDIOMS:
+        if words.search(text):
+            readings.update(reading for figure in implied for reading in figure.readings)
+    readings.update(("article", number) for number in _NUMBERED.findall(text))
+    return Evidence(frozenset(readings))
+
+
+def _wanted(figure: Figure) -> Iterator[Reading]:
+    for unit, value in figure.readings:
+        yield unit or "face", value
+        if isinstance(value, Day) and value.day and not value.month:
+            yield "day of month", Fraction(value.day)
+    if figure.face is not None:
+        yield "any unit", figure.face
+        if figure.unit == "ratio":
+            yield from (("", value) for unit, value in figure.readings if unit == "ratio")
+        elif figure.unit in (*COUNTS, *MONEY, "age"):  # "3 employees", "under 18"
+            yield "", figure.face
+
+
+def _offered(figure: Figure) -> Iterator[Reading]:
+    yield from figure.readings
+    if figure.face is not None:
+        yield "face", figure.face
+        if figure.text.endswith("日"):
+            yield "day of month", figure.face
+    if figure.unit in COUNTS and figure.value != 1:
+        yield "counted", figure.unit
+    for unit, value in figure.readings:
+        if isinstance(value, Day):
+            year, month, day = value
+            parts = Day(year), Day(year, month), Day(None, month), Day(None, month, day)
+            yield from (("date", part) for part in parts)
+            if month and not year:
+                yield "yearly", value
+            if day:
+                yield "day of month", Fraction(day)
+        elif unit in ("link", "mail") and isinstance(value, str):
+            yield "link", value.partition("#")[0].rstrip("/")
+            yield "link", value.partition("/")[0].rpartition("@")[2]
+
+
+def _with_header_units(figures: Sequence[Figure], text: str) -> Iterator[Figure]:
+    """A table may name a unit only in its header, in a row's label, or in a note."""
+    alone = iter([f for f in figures if not f.unit and _ENDS_THERE.match(after(text, f.end))])
+    figure = next(alone, None)
+    noted = " ".join(_UNIT_NOTE.findall(text)[:3])
+    header: list[str] = []
+    end = 0
+    for line in text.split("\n"):
+        cells = line.split("|")
+        header = (header or cells) if len(cells) > 1 else []
+        for column, cell in enumerate(cells):
+            end += len(cell) + 1
+            while figure and figure.start < end:
+                if header:
+                    labels = [*header[column : column + 1], cells[1], *header[1:2]]
+                    yield from _labelled(figure, [label[:80] for label in labels], noted)
+                elif label := re.search(r"[^\n。.]*[:)] ?$", before(text, figure.start)):
+                    yield from _labelled(figure, [label[0]], noted)
+                figure = next(alone, None)
+
+
+def _labelled(figure: Figure, labels: list[str], noted: str) -> Iterator[Figure]:
+    face = figure.face or Fraction(0)
+    own = f"{' '.join(labels[:1])} {noted}"
+    # 勤続年数 over the first column says nothing of the rest, but 週4日 over a column is no unit.
+    labels = labels[:2] if _HEADER_UNIT.search(own) else labels
+    found = list(_HEADER_UNIT.finditer(" ".join([*labels, noted])))
+    for named in found:
+        unit = unit_of(_HEADER_WORDS.get(named["unit"].lower(), named["unit"]))
+        yield quantity(face * value_of(f"1{named['scale'] or ''}"), unit)
+    if not found or re.search(r"\d", labels[0]):
+        yield Figure("any unit", face)

@@ -1,0 +1,70 @@
+"""Units, each as a multiple of the one that its values are compared in."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+
+class Unit(NamedTuple):
+    name: str
+    size: Fraction
+
+
+# Days and months stay apart, since 30 days' notice is not a month's.
+_SPELLINGS: list[tuple[str, int | str, str]] = [
+    ("minute", "1/60", "秒|second|sec"),
+    ("minute", 1, "分|分間|minute|min"),
+    ("minute", 60, "時間|hour|hr|h"),
+    ("day", 1, "日|日間|暦日|day"),
+    ("day", 7, "週|週間|week|wk|workweek"),
+    ("business day", 1, "営業日|business day"),
+    ("working day", 1, "労働日|勤務日|稼働日|出勤日|working day|work day|workday|weekday"),
+    ("night", 1, "泊|night"),
+    ("month", 1, "か月|ヶ月|ケ月|カ月|ヵ月|箇月|month|mo"),
+    ("month", 12, "年|年間|か年|ヶ年|カ年|year|yr"),
+    ("age", 12, "歳|才|year old|years old|years of age"),
+    ("ratio", "1/100", "%|パーセント|percent|per cent"),
+    ("ratio", "1/10", "割"),
+    ("ratio", 1, "倍"),
+    ("times", 1, "回|times"),
+    ("people", 1, "人|名|people|person"),
+    ("metre", "1/100", "cm|センチ"),
+    ("metre", 1, "m|メートル|meter|metre"),
+    ("metre", 1000, "km|キロ|キロメートル|kilometer|kilometre"),
+    ("mile", 1, "マイル|mile"),
+    ("kilogram", 1, "kg|キログラム|kilogram"),
+    ("megabyte", 1, "mb"),
+    ("megabyte", 1000, "gb"),
+    ("megabyte", 10**6, "tb"),
+    ("yen", 1, "円|¥|yen|jpy"),
+    ("dollar", 1, "ドル|米ドル|$|us$|dollar|us dollar|usd|cad|aud|nzd|sgd"),
+    ("dollar", "1/100", "セント|cent"),
+    ("euro", 1, "ユーロ|€|euro|eur"),
+    ("pound", 1, "ポンド|£|pound|gbp"),
+    ("rupee", 1, "ルピー|₹|rupee|inr"),
+    ("won", 1, "ウォン|₩|krw"),
+    ("yuan", 1, "人民元|yuan|cny|rmb"),
+]
+_UNITS = {
+    word: Unit(name, Fraction(size))
+    for name, size, words in _SPELLINGS
+    for word in words.split("|")
+}
+
+MONEY = ("yen", "dollar", "euro", "pound", "rupee", "won", "yuan")
+COUNTS = ("times", "people")
+CURRENCY = r"(?:(?:\b(?:US|CA|AU|NZ))?\$|[¥€£₹₩]|\b(?:JPY|USD|CAD|AUD|NZD|SGD|EUR|GBP|INR|KRW|CNY))"
+UNIT = "(?:{})".format(
+    "|".join(
+        word.replace(" ", "[ -]") + r"s?(?![a-z])" if word[-1].isascii() and word[-1].isalpha()
+        else re.escape(word)
+        for word in sorted(_UNITS, key=len, reverse=True)
+        if "$" not in word
+    )
+)  # fmt: skip
+
+
+def unit_of(word: str) -> Unit:
+    """The unit of anything that UNIT or CURRENCY matches."""
+    word = "$" if "$" in word else word.lower().replace("-", " ")
+    return _UNITS.get(word) or _UNITS[word.removesuffix("s")]

@@ -1,0 +1,120 @@
+from datetime import date
+
+import pytest
+
+from agents.checks.claims import faults_in
+from agents.citations import excerpt
+from agents.knowledge.passage import Passage
+from agents.question import Question, Turn
+
+PASSAGES = [
+    Passage(folder="rules", document="a.md", title="規程", section=section, text=text, **more)
+    for section, text, more in [
+        ("第5条（日当）", "日当は2,500円とする。帰着後5営業日以内に精算する。", {}),
+        (
+            "第9条",
+            "6か月の勤続で10日を与える。退職は14日前に届け出る。",
+            {"effective": "2025-04-01"},
+        ),
+        ("通勤", "| 距離 | 額 |\n| --- | --- |\n| 10km以上15km未満 | 355円 |", {}),
+        ("Help", "Write to hr@example.com, or use https://example.com/form.", {}),
+    ]
+]
+
+
+def faults(text, asked="", history=()):
+    question = Question(asked, history, today=date(2026, 6, 1))
+    return faults_in(text, PASSAGES, question, 2000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "はい。\n\n日当は**2,500円**です[1]。",
+        "You get ten days. That is after half a year [2].",
+        "次のとおりです。\n\n1. 日当は2,500円\n2. 精算は5営業日以内 [1]",
+        "For a trip [1]:\n\n- 2,500 yen a day\n- settle within 5 business days",
+        "**Trips**\n\n| Item | Amount |\n| --- | --- |\n| Allowance | ¥2,500 [1] |",
+        "10日です[2]。パートについては記載がありません。人事部にご確認ください。",
+        "It is 10 days [2]. The documents do not say whether it is paid. Please ask HR.",
+        "Article 9, in force since April 1, 2025, gives 10 days [2].",
+        "Use [the form](https://example.com/form) or hr@example.com [4].",
+    ],
+)
+def test_real_writing_passes(text):
+    assert faults(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("10日です。", "cites no passage"),
+        ("10日です[7]。", "no passage [7]"),
+        ("あ" * 2000 + "[1]", "longer than 2000"),
+        ("10日です[2]。犬も連れて行けます。", "犬も"),
+        ("Dogs are welcome.\n\nIt is 10 days [2].", "Dogs"),
+        ("10日です[1]。日当は2,500円です[2]。", '"10日"'),
+        ("10か月です[2]。", '"10か月"'),
+        ("It is 10 days [2]. Ask HR about the other 3 days.", '"3 days"'),
+        ("You get 12 days, as follows:\n- after 6 months [2]", '"12 days"'),
+        ("第8条によります[2]。", "第8条"),
+        ("Use https://example.com/forms [4].", "forms"),
+        ("Use [the form](//elsewhere.test/x) [4].", "elsewhere"),
+    ],
+)
+def test_a_fault_names_what_to_mend(text, named):
+    assert named in faults(text)[0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "right", "wrong"),
+    [
+        ("It's 30 days, right?", "No, not 30 days but 10 days [2].", "Yes, it is 30 days [2]."),
+        ("It's 30 days, right?", "It isn't 30 days [2].", "After 6 months you get 30 days [2]."),
+        ("30日ですよね？", "30日ではなく10日です[2]。", "はい、6か月で30日もらえます[2]。"),
+        ("12kmだといくら？", "12kmなら355円です[3]。", "上限は12kmです[3]。"),
+        ("I live 12 km away", "12 km is in the 10-15 km band: ¥355 [3].", "At 13 km, ¥355 [3]."),
+        ("Can I take 30 days?", "You cannot take 30 days [2].", "You can take 30 days [2]."),
+        ("3日の出張です", "3日 × 2,500円 = 7,500円です[1]。", "3日 × 2,500円 = 8,500円です[1]。"),
+        ("3日の出張です", "7,500円です[1]。内訳は2,500円×3日です[1]。", "7,500円です[1]。"),
+        ("A 3-day trip", "¥7,500 (3 days × ¥2,500) [1].", "4 days × ¥2,500 = ¥10,000 [1]."),
+        ("3日と4日", "(3日 + 4日) × 2,500円 = 17,500円[1]", "3日 + 4日 × 2,500円 = 17,500円[1]"),
+        ("3日です", "3 × 2,500円 = 7,500円[1]", "3 × 2,500円 = 7,500ドル[1]"),
+        ("7月31日に辞めます", "14日前の7月17日までです[2]。", "14日前の7月20日までです[2]。"),
+        (
+            "I got back today",
+            "Within 5 business days, so by June 8 [1].",
+            "Within 5 business days, so by June 6 [1].",
+        ),
+        ("Is it https://x.test/a ?", "Use hr@example.com [4].", "Not https://x.test/a [4]."),
+    ],
+)
+def test_the_asker_s_figure_is_used_but_never_confirmed(asked, right, wrong):
+    assert faults(right, asked) == []
+    assert faults(wrong, asked) != []
+
+
+def test_an_earlier_turn_gives_figures_too():
+    text = "3日 × 2,500円 = 7,500円です[1]。"
+    assert faults(text, "日当は？", [Turn("3日の出張です", [])]) == []
+    assert faults(text, "日当は？") != []
+
+
+def test_wrong_working_is_told_the_result():
+    assert "7,500" in faults("3日 × 2,500円 = 8,500円です[1]。", "3日")[0]
+
+
+def test_a_quotation_finds_the_figure_across_languages():
+    passage = "机は共用とする。" * 40 + "宿泊費は1万5千円までとする。" + "昼食は各自とする。" * 40
+    quote = excerpt(passage, "Hotels are capped at 15,000 yen [1].")
+    assert "1万5千円" in quote
+    assert quote in passage
+
+
+def test_a_quotation_never_ends_on_a_list_number():
+    for length in range(170, 200):
+        passage = f"1. Hotels {'x' * length}.\n2. Lunch is at the desk of each employee.\n3."
+        for claim in ("Hotels", "Lunch is at the desk"):
+            quote = excerpt(passage, claim)
+            assert claim in quote
+            assert not quote.endswith(("2.", "3."))
