@@ -1,17 +1,75 @@
 """Opening the library that the settings describe."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any
 
+from platformdirs import user_cache_path
+
+from agents.knowledge.embedders import Embedder, HostedEmbedder, LocalEmbedder
 from agents.knowledge.folder import Folder
+from agents.knowledge.index import Index
+from agents.knowledge.indexer import Indexer
 from agents.knowledge.library import Library
+from agents.knowledge.query import Glossary
+from bot.experts import experts_of, folders_of
+from bot.models import provider_client
 from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+SHORT_WAIT = 15  # seconds for a small embedding pass, even when told not to wait
 
 
 @asynccontextmanager
 async def open_library(
     settings: Settings, folders: Sequence[Folder], *, wait: bool, watch: bool
 ) -> AsyncIterator[Library]:
-    library = Library(folders)
-    await library.load()
-    yield library
+    """Index what changed. `wait` is for every vector; `watch` follows the folders from now on."""
+    async with AsyncExitStack() as stack:
+        # A single question would end before the download did, and waste it.
+        embedder = _embedder(settings, stack, may_download=wait or watch)
+        indexer = Indexer(Index(settings.home, folders), folders, embedder)
+        library = Library(indexer, Glossary(settings.config.glossary))
+        await indexer.refresh()
+        if not library.overview(folders).count:
+            log.warning("No documents were found. Put your files in the folders.")
+        if wait:
+            await indexer.embed(waited_for=True)
+        if watch:
+            interval = settings.config.search.watch_interval
+            await stack.enter_async_context(_running(indexer.keep_reading(interval)))
+        if watch or not wait:
+            await stack.enter_async_context(_running(indexer.keep_embedding()))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(indexer.caught_up.wait(), SHORT_WAIT)
+        yield library
+
+
+def configured_folders(settings: Settings) -> list[Folder]:
+    if settings.uses_sample:
+        log.warning("Using the sample company (サンプル). Give --docs DIR for your own documents.")
+    return folders_of(experts_of(settings))
+
+
+def _embedder(settings: Settings, stack: AsyncExitStack, may_download: bool) -> Embedder | None:
+    name = settings.environ.get("SODAN_EMBEDDINGS", settings.config.search.embeddings)
+    if name.lower() == "off":
+        return None
+    if name.lower() == "local":
+        return LocalEmbedder(user_cache_path("sodan", False), may_download=may_download)
+    client = provider_client(settings.environ, settings.config.models.retries)
+    stack.push_async_callback(client.close)
+    return HostedEmbedder(client, name)
+
+
+@asynccontextmanager
+async def _running(job: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(job)
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])

@@ -25,6 +25,7 @@ def isolated(monkeypatch, tmp_path):
         if name.startswith(OUTSIDE) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SODAN_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SODAN_EMBEDDINGS", "off")  # so that no model is downloaded
     monkeypatch.chdir(tmp_path)
 
 
@@ -69,7 +70,8 @@ def settings(tmp_path, docs):
         defaults = {"experts": company, **QUICK}
         merged = {name: defaults.get(name, {}) | tables.get(name, {}) for name in defaults | tables}
         (tmp_path / "sodan.toml").write_text(toml(merged), encoding="utf-8")
-        return Settings.load({"SODAN_HOME": str(tmp_path / "home"), **(environ or {})}, docs)
+        isolation = {name: os.environ[name] for name in ("SODAN_HOME", "SODAN_EMBEDDINGS")}
+        return Settings.load(isolation | (environ or {}), docs)
 
     return settings
 

@@ -1,0 +1,82 @@
+"""Fetch the local embedding model and convert it to int8, without torch.
+
+This is a program of its own, so that it can be stopped at once and its gigabyte of memory is
+given back: python -m agents.knowledge.download MODEL FOLDER
+"""
+
+import json
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from ctranslate2 import specs
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+
+def download(model: str, folder: Path) -> None:
+    config = json.loads(Path(hf_hub_download(model, "config.json")).read_bytes())
+    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    weights = load_file(hf_hub_download(model, "model.safetensors"))
+
+    spec = specs.TransformerEncoderModelSpec(_bert(config, weights))
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    spec.register_vocabulary([str(row) for row in range(config["vocab_size"])])  # we pass ids
+    spec.validate()
+    spec.optimize(quantization="int8")
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        staged = Path(scratch, "model")
+        staged.mkdir()
+        spec.save(str(staged))
+        tokenizer.save(str(staged / "tokenizer.json"), pretty=False)
+        if not folder.exists():  # another process may have been quicker
+            staged.rename(folder)
+
+
+def _bert(config: dict[str, Any], weights: dict[str, Any]) -> Any:
+    bert = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+    )
+    tokens, positions, segments = (
+        weights[f"embeddings.{kind}_embeddings.weight"]
+        for kind in ("word", "position", "token_type")
+    )
+    bert.scale_embeddings = False
+    bert.embeddings[0].weight = tokens
+    bert.position_encodings.encodings = positions + segments[0]  # there is only ever one segment
+
+    def joined(*names: str) -> list[Any]:
+        return [np.concatenate([weights[f"{n}.{p}"] for n in names]) for p in ("weight", "bias")]
+
+    norms = {"embeddings": bert.layernorm_embedding}
+    for number, layer in enumerate(bert.layer):
+        at, attention = f"encoder.layer.{number}", layer.self_attention
+        norms |= {f"{at}.attention.output": attention.layer_norm}
+        norms |= {f"{at}.output": layer.ffn.layer_norm}
+        for linear, names in [
+            (attention.linear[0], [f"attention.self.{p}" for p in ("query", "key", "value")]),
+            (attention.linear[1], ["attention.output.dense"]),
+            (layer.ffn.linear_0, ["intermediate.dense"]),
+            (layer.ffn.linear_1, ["output.dense"]),
+        ]:
+            linear.weight, linear.bias = joined(*(f"{at}.{name}" for name in names))
+    for name, norm in norms.items():
+        norm.gamma, norm.beta = joined(f"{name}.LayerNorm")
+    return bert
+
+
+if __name__ == "__main__":
+    try:
+        download(sys.argv[1], Path(sys.argv[2]))
+    except Exception as error:  # the parent reports the cause in one line
+        print(" ".join(str(error).split())[:200] or type(error).__name__)
+        sys.exit(1)

@@ -1,0 +1,131 @@
+"""Turning text into vectors: on this machine, or at the model provider."""
+
+import asyncio
+import logging
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+log = logging.getLogger(__name__)
+
+LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MAX_TOKENS = 128  # what the local model was trained on
+
+Floats = NDArray[np.float32]
+
+
+class CannotEmbed(Exception):
+    """Search goes on by keyword. The message says why."""
+
+
+class Embedder(Protocol):
+    name: str  # vectors made under different names are never compared
+    batch_size: int
+
+    def is_ready(self) -> bool: ...
+
+    async def download(self) -> None: ...
+
+    async def embed(self, texts: Sequence[str]) -> Floats:
+        """One unit vector for each text."""
+
+
+class LocalEmbedder:
+    name = LOCAL_MODEL
+    batch_size = 16
+
+    def __init__(self, cache: Path, *, may_download: bool) -> None:
+        self._folder = cache / LOCAL_MODEL.rpartition("/")[2]
+        self._may_download = may_download
+        self._loading = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    def is_ready(self) -> bool:
+        return self._folder.is_dir()
+
+    async def download(self) -> None:
+        if not self._may_download:
+            raise CannotEmbed("Run `sodan index` once to download the embedding model (480 MB).")
+        log.warning("Downloading the embedding model (480 MB, once) from Hugging Face.")
+        command = [sys.executable, "-Pm", "agents.knowledge.download", self.name, self._folder]
+        child = await asyncio.create_subprocess_exec(
+            *map(str, command), stdin=asyncio.subprocess.DEVNULL, stdout=asyncio.subprocess.PIPE
+        )
+        try:
+            cause, _ = await child.communicate()
+        finally:
+            if child.returncode is None:
+                child.kill()
+                await child.wait()
+        if child.returncode:
+            said = cause.decode(errors="replace").strip() or f"exit code {child.returncode}"
+            raise CannotEmbed(f"The embedding model could not be downloaded: {said}")
+
+    async def embed(self, texts: Sequence[str]) -> Floats:
+        return await asyncio.to_thread(self._embed, texts)
+
+    def _embed(self, texts: Sequence[str]) -> Floats:
+        tokenizer, encoder = self._load()
+        ids = [tokenizer.encode(text).ids for text in texts]
+        states = np.asarray(encoder.forward_batch(ids).last_hidden_state)
+        return _unit([state[: len(row)].mean(0) for state, row in zip(states, ids, strict=True)])
+
+    def _load(self) -> tuple[Any, Any]:
+        from ctranslate2 import Encoder
+        from tokenizers import Tokenizer
+
+        with self._loading:
+            if not self._loaded:
+                try:
+                    tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+                    # With more threads, they spin between queries and cost more than they save.
+                    encoder = Encoder(str(self._folder), compute_type="int8", intra_threads=1)
+                except Exception as error:  # tokenizers raises nothing narrower
+                    raise CannotEmbed(f"{self._folder} is damaged. Delete it.") from error
+                tokenizer.no_padding()
+                tokenizer.enable_truncation(MAX_TOKENS)
+                self._loaded = tokenizer, encoder
+            return self._loaded
+
+
+class HostedEmbedder:
+    batch_size = 128
+
+    def __init__(self, client: "AsyncOpenAI", model: str) -> None:
+        self._client = client
+        self.name = model
+
+    def is_ready(self) -> bool:
+        return True
+
+    async def download(self) -> None:
+        """The provider has the model."""
+
+    async def embed(self, texts: Sequence[str]) -> Floats:
+        from openai import OpenAIError
+
+        try:
+            reply = await self._client.embeddings.create(
+                model=self.name, input=list(texts), timeout=60
+            )
+            rows = {row.index: row.embedding for row in reply.data}
+            return _unit([rows[at] for at in range(len(texts))])
+        except (OpenAIError, AttributeError, KeyError, TypeError, ValueError) as error:
+            # Not the provider's own message, which may repeat the text that was sent.
+            cause = getattr(error, "status_code", type(error).__name__)
+            raise CannotEmbed(
+                f"The embedding model {self.name} failed ({cause}). Check search.embeddings."
+            ) from error
+
+
+def _unit(rows: Sequence[Any]) -> Floats:
+    vectors = np.array(rows, np.float32)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))

@@ -1,0 +1,90 @@
+"""One wording of a question, ready to be matched."""
+
+import asyncio
+import logging
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from agents.knowledge.embedders import CannotEmbed, Embedder, Floats
+from agents.knowledge.references import mentions
+from agents.knowledge.words import Word, analysed
+from agents.language import Language, language_of
+
+log = logging.getLogger(__name__)
+
+MAX_QUERY_CHARS = 1000  # the rest of a longer question is not searched for
+REMEMBERED = 1000  # vectors of queries
+PATIENCE = 10  # seconds to wait for one, before going on by keyword
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    words: list[Word]
+    language: Language
+    articles: list[int]
+    vector: Floats | None
+
+    @classmethod
+    def of(cls, text: str, vector: Floats | None) -> "Query":
+        return cls(analysed(text), language_of(text), [n for n, _, _ in mentions(text)], vector)
+
+
+class Glossary:
+    """In-house words, and what the documents call the same thing."""
+
+    def __init__(self, entries: Mapping[str, str | Sequence[str]]) -> None:
+        self._meanings = {
+            _plain(word): meanings if isinstance(meanings, str) else " ".join(meanings)
+            for word, meanings in entries.items()
+            if word.strip()
+        }
+        longest_first = sorted(self._meanings, key=len, reverse=True)
+        self._word = re.compile("|".join(map(_whole, longest_first)) or "(?!)")
+
+    def wordings(self, queries: Sequence[str]) -> list[str]:
+        """The queries, then each that has in-house words with those put in the documents' words."""
+        texts = [
+            unicodedata.normalize("NFKC", query)[:MAX_QUERY_CHARS].strip() for query in queries
+        ]
+        for plain in [plain for plain in map(_plain, texts) if self._word.search(plain)]:
+            texts.append(self._word.sub(lambda found: f" {self._meanings[found[0]]} ", plain))
+        return [text for text in dict.fromkeys(texts) if re.search(r"\w", text)]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def _whole(word: str) -> str:
+    """PTO is not in "laptop". Japanese has no spaces to tell by."""
+    before, after = (end.isascii() and end.isalnum() for end in (word[0], word[-1]))
+    return "(?<![a-z0-9])" * before + re.escape(word) + "(?![a-z0-9])" * after
+
+
+class QueryVectors:
+    """Experts search for the same words at the same moment, so each is embedded only once."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._jobs: dict[str, asyncio.Task[dict[str, Floats]]] = {}
+
+    async def of(self, texts: Sequence[str]) -> dict[str, Floats]:
+        """Leaves out any text that cannot be embedded now."""
+        if new := [text for text in texts if text not in self._jobs]:
+            self._jobs |= dict.fromkeys(new, asyncio.create_task(self._embed(new)))
+        jobs = {self._jobs[text] for text in texts}
+        while len(self._jobs) > REMEMBERED:
+            del self._jobs[next(iter(self._jobs))]
+        done, _ = await asyncio.wait(jobs, timeout=PATIENCE)
+        return {text: vector for job in done for text, vector in job.result().items()}
+
+    async def _embed(self, texts: list[str]) -> dict[str, Floats]:
+        try:
+            return dict(zip(texts, await self._embedder.embed(texts), strict=True))
+        except CannotEmbed as error:
+            log.warning("Searching by keyword only. %s", error)
+            for text in texts:
+                self._jobs.pop(text, None)
+            return {}

@@ -1,0 +1,85 @@
+"""Fusing keywords with meaning, and telling a match from merely the nearest thing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.knowledge.embedders import Floats
+from agents.knowledge.keywords import Keywords, Match
+from agents.knowledge.query import Query
+from agents.knowledge.shelf import Shelf
+
+KEYWORD_WEIGHT = 0.8  # against a cosine
+DOCUMENT_WEIGHT = 0.3  # of the best score in the same document
+ARTICLE_BONUS = 0.5
+LANGUAGE_BONUS = 0.04
+RELATED_COSINE = 0.2  # below this, a passage that shares no word is no hit at all
+
+
+class Ranked(NamedTuple):
+    shelf: Shelf
+    at: int
+    score: float
+    strong: bool
+
+
+def rank(
+    queries: Sequence[Query], shelves: Sequence[Shelf], limit: int, calibrated: bool
+) -> list[Ranked]:
+    """`calibrated` is whether the cosines are the local model's, whose scale is known."""
+    keywords = Keywords(shelves)
+    articles = np.concatenate([shelf.articles for shelf in shelves])
+    fused, strong = [], np.zeros(len(articles), bool)
+    related = strong.copy()
+    for query in queries:
+        match, cosines = keywords.match(query.words), _cosines(query, shelves)
+        scores = KEYWORD_WEIGHT * match.scores + (0 if cosines is None else cosines)
+        named = np.isin(articles, [number for number in query.articles if number])
+        fused.append(scores + ARTICLE_BONUS * named)
+        strong |= named | _is_strong(match, cosines if calibrated else None)
+        related |= named | (match.scores > 0)
+        if cosines is not None:
+            related |= cosines > RELATED_COSINE
+
+    # Wordings in two languages each find their own passages, so the best one counts for most.
+    scores = (2 * np.max(fused, axis=0) + np.mean(fused, axis=0)) / 3
+    scores += DOCUMENT_WEIGHT * _best_in_document(scores, shelves)
+    japanese = np.concatenate([shelf.japanese for shelf in shelves])
+    scores += LANGUAGE_BONUS * (japanese == (queries[0].language == "ja"))
+
+    best = related.nonzero()[0]
+    if len(best) > limit:
+        best = np.sort(best[np.argpartition(-scores[best], limit)[:limit]])
+    return [
+        Ranked(*_place(int(at), shelves), float(scores[at]), bool(strong[at]))
+        for at in best[np.argsort(-scores[best], kind="stable")]
+    ]
+
+
+def _is_strong(match: Match, cosines: Floats | None) -> NDArray[np.bool_]:
+    if cosines is None:
+        return match.covered >= 0.45
+    return cosines + 0.5 * match.covered >= 0.6
+
+
+def _cosines(query: Query, shelves: Sequence[Shelf]) -> Floats | None:
+    if query.vector is None:
+        return None
+    cosines = np.concatenate([shelf.cosines(query.vector) for shelf in shelves])
+    missing = np.isnan(cosines)
+    if missing.all():
+        return None
+    cosines[missing] = np.median(cosines[~missing]) if missing.any() else 0
+    return cosines
+
+
+def _best_in_document(scores: Floats, shelves: Sequence[Shelf]) -> Floats:
+    sizes = np.concatenate([shelf.sizes for shelf in shelves])
+    return np.repeat(np.maximum.reduceat(scores, sizes.cumsum() - sizes), sizes)
+
+
+def _place(at: int, shelves: Sequence[Shelf]) -> tuple[Shelf, int]:
+    first, *rest = shelves
+    return (first, at) if at < len(first.pieces) else _place(at - len(first.pieces), rest)
