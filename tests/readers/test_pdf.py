@@ -45,6 +45,20 @@ def test_two_columns_are_read_one_after_the_other():
     assert "".join(lines(read_pdf(pdf(page)))) == "左" * 110 + "右" * 110
 
 
+def test_narrow_columns_are_told_from_a_table_by_the_order_they_were_drawn_in():
+    sides = [(150, "左"), (400, "右")]
+    page = [text(x, 100 + 15 * row, word * 12) for x, word in sides for row in range(5)]
+    assert "".join(lines(read_pdf(pdf(page)))) == "左" * 60 + "右" * 60
+
+
+def test_vertical_articles_keep_their_numbers():
+    placed = [(500, 60, "第十二条"), (500, 105, "交通費を支給する。"), (485, 60, "２")]
+    placed.append((485, 105, "日当を支給する。"))
+    [section] = read_pdf(pdf([text(*words, direction="V") for words in placed])).sections
+    assert section.headings == ("第十二条",)
+    assert section.text == "交通費を支給する。\n２ 日当を支給する。"
+
+
 def test_a_ruled_table_keeps_wrapped_and_merged_cells():
     page = [rule(x, 100, x, 200) for x in (50, 150, 250)]
     page += [rule(50, top, 250, top) for top in (100, 130, 200)] + [rule(150, 170, 250, 170)]

@@ -43,10 +43,13 @@ def read_pdf(data: bytes) -> Document:
 
 
 def _read_pages(data: bytes) -> list[PageText]:
+    pages: list[PageText] = []
     try:
         with pdfplumber.open(BytesIO(data)) as pdf:
             if len(pdf.pages) <= MAX_PAGES:
-                return [_read_page(page) for page in pdf.pages]
+                for page in pdf.pages:
+                    pages.append(_read_page(page, bool(pages) and pages[-1].has_columns))
+                return pages
     except Exception as error:  # pdfminer meets damage with errors of every type
         if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
             raise Unreadable(
@@ -58,7 +61,7 @@ def _read_pages(data: bytes) -> list[PageText]:
     raise Unreadable(f"It has more than the limit of {MAX_PAGES:,} pages. Split it into parts.")
 
 
-def _read_page(source: Page) -> PageText:
+def _read_page(source: Page, follows_columns: bool) -> PageText:
     page = PageText(source.page_number, source.height)
     characters = [
         # Some programs store 日 as the look-alike radical ⽇, and fi as one letter.
@@ -75,10 +78,11 @@ def _read_page(source: Page) -> PageText:
     page.is_scan = (is_picture and inked < 40) or (inked < 8 and bool(pictured or source.curves))
     page.tables, characters = split_tables(source, characters)
     found = columns(fragments(characters), source.width)
+    page.has_columns = len(found) > 1
     for column in found:
         margin = max((line.end for line in column), default=0)
         if column and not column[0].is_vertical:  # a page of short lines has none at its margin
-            is_half = len(found) > 1 and margin < source.width / 2
+            is_half = (page.has_columns or follows_columns) and margin < source.width / 2
             margin = max(margin, source.width * (0.4 if is_half else 0.75))
         page.lines += [replace(line, margin=margin) for line in column]
     source.close()

@@ -12,6 +12,7 @@ Character = dict[str, Any]  # as pdfplumber gives it
 
 _KANA = re.compile(r"[ぁ-ヿ\s]+")
 _SYMBOL = re.compile(r"[\uf000-\uf0ff]")  # from a font such as Wingdings
+_ARTICLE = re.compile(r"第.{1,5}[章節条]")
 _WIDE = re.compile(r"[\u2e80-\ud7ff\uf900-\uffef]")
 
 
@@ -106,9 +107,11 @@ def _line(run: list[Character]) -> Line:
     is_vertical = _runs_down(run)
     text = run[0]["text"]
     for a, b in pairwise(run):
+        gap = b["top"] - a["top"] - _size(a) if is_vertical else b["x0"] - a["x1"]
         # Japanese is set with a little room around digits and Latin words, and that is no space.
-        room = 0.6 if is_wide(a["text"]) or is_wide(b["text"]) else 0.15
-        text += " " * (not is_vertical and b["x0"] - a["x1"] > room * _size(b)) + b["text"]
+        is_japanese = is_wide(a["text"]) or is_wide(b["text"])
+        room = 0.6 if is_japanese and not _ARTICLE.fullmatch(text) else 0.15
+        text += " " * (gap > room * max(_size(a), _size(b))) + b["text"]
     inked = [c for c in run if c["text"].strip()] or run
     left, right = min(c["x0"] for c in inked), max(c["x1"] for c in inked)
     top, bottom = min(c["top"] for c in inked), max(c["bottom"] for c in inked)
@@ -123,26 +126,11 @@ def columns(lines: list[Line], width: float) -> list[list[Line]]:
     """Whole lines, in runs that share a margin: a page, or each column or tier of it."""
     vertical = [line for line in lines if line.is_vertical]
     if 2 * sum(len(line.text) for line in vertical) > sum(len(line.text) for line in lines):
-        return [lines]  # drawn in reading order, which their positions alone do not give
-    lines = [
-        replace(
-            line,
-            start=-line.bottom,
-            end=-line.top,
-            top=line.start,
-            bottom=line.start + line.size,
-            is_vertical=False,
-        )
-        if line.is_vertical
-        else line
-        for line in lines
-    ]
-    middle = width / 2
-    prose = [line for line in lines if line.end - line.start > 0.3 * width]
-    left = sum(line.end < middle for line in prose)
-    right = sum(line.start > middle for line in prose)
-    if min(left, right) < max(4, len(prose) / 5):
+        return [_vertical_lines(lines)]
+    lines = [_laid_flat(line) if line.is_vertical else line for line in lines]
+    if not _has_two_columns(lines, width):
         return [_rows(list(_unwrap_cells(lines)))]
+    middle = width / 2
     found = []
     by_height = sorted(lines, key=lambda line: line.top)
     for spans, group in groupby(by_height, lambda line: line.start < middle < line.end):
@@ -150,6 +138,50 @@ def columns(lines: list[Line], width: float) -> list[list[Line]]:
         found.append(_rows([line for line in band if spans or line.start < middle]))
         found.append(_rows([line for line in band if not spans and line.start >= middle]))
     return [column for column in found if column]
+
+
+def _vertical_lines(lines: list[Line]) -> list[Line]:
+    """They stay in the order drawn: by position alone, the tiers of a page would interleave."""
+    rows: list[list[Line]] = []
+    for line in lines:
+        # A lone character, or digits set across the line, shows no direction of its own.
+        if not line.is_vertical and line.end - line.start < 1.5 * line.size:
+            box = line.top, line.bottom, -line.end, -line.start
+            turned = Line(line.text, *box, line.size, True, line.font)
+            line = line if line.text.isdigit() and _is_alone(turned, lines) else turned
+        if rows and _is_further_along(rows[-1][-1], line):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [_row(row) for row in rows]
+
+
+def _is_alone(number: Line, lines: list[Line]) -> bool:
+    """As a page number is, beyond the ends of the lines."""
+    vertical = [line for line in lines if line.is_vertical]
+    return number.start > max(line.end for line in vertical) + number.size
+
+
+def _is_further_along(a: Line, b: Line) -> bool:
+    return a.is_vertical == b.is_vertical and abs(a.top - b.top) < a.size / 2 and b.start > a.start
+
+
+def _laid_flat(line: Line) -> Line:
+    """A vertical label among horizontal lines, placed at its first character."""
+    box = -line.bottom, -line.top, line.start, line.start + line.size
+    return Line(line.text, *box, line.size, font=line.font)
+
+
+def _has_two_columns(lines: list[Line], width: float) -> bool:
+    """Many lines on each side of the middle, too long for cells or not drawn row by row."""
+
+    def sides(shortest: float) -> list[int]:
+        long = [line for line in lines if line.end - line.start > shortest * width]
+        found = [(line.start > width / 2) - (line.end < width / 2) for line in long]
+        return found if min(found.count(-1), found.count(1)) >= max(4, len(found) / 8) else []
+
+    narrow = sides(0.15)
+    return bool(sides(0.3)) or 0 < len(list(groupby(narrow))) <= len(narrow) / 4
 
 
 def _unwrap_cells(lines: list[Line]) -> Iterator[Line]:

@@ -26,6 +26,7 @@ class PageText:
     height: float
     lines: list[Line] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    has_columns: bool = False
     is_scan: bool = False
     is_garbled: bool = False
 
