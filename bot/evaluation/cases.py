@@ -75,8 +75,7 @@ def _cases(path: Path) -> Iterator[Case]:
         document = read(path.name, path.read_bytes())
         if document.warnings:  # a cell that was not read would pass for an empty answer
             raise Unreadable(document.warnings[0])
-        for sheet in document.sections:
-            yield from _from_sheet(sheet)
+        yield from _from_sheets(document.sections)
     else:
         raise Unreadable("Questions are not read from such a file. Use .csv, .xlsx or .jsonl.")
 
@@ -97,15 +96,28 @@ def _from_json_lines(text: str) -> Iterator[Case]:
             ) from error
 
 
-def _from_sheet(sheet: Section) -> Iterator[Case]:
-    rows = [cells for cells in map(_cells, sheet.text.splitlines()) if set(cells) - {"", "---"}]
-    asked, expected, rows = _under_header(rows) or _without_header(rows, sheet.headings)
+def _from_sheets(sheets: Sequence[Section]) -> Iterator[Case]:
+    """Where one sheet has a header, a sheet with none is taken for notes."""
+    grids = [_rows(sheet) for sheet in sheets]
+    headed = [_under_header(rows) for rows in grids]
+    for sheet, rows, table in zip(sheets, grids, headed, strict=True):
+        if table or not any(headed):
+            yield from _from_table(*(table or _without_header(rows, sheet.headings)))
+        else:
+            log.warning("Skipped sheet %r, which has no header row.", " ".join(sheet.headings))
+
+
+def _from_table(asked: int, expected: int, rows: Rows) -> Iterator[Case]:
     for row in rows:
         question, answer = (row[at] if at < len(row) else "" for at in (asked, expected))
         if question:
             yield Case.model_validate({"question": question, "answers": answer})
         elif answer:
             raise Unreadable(f"The answer {answer[:40]!r} has no question. Add one beside it.")
+
+
+def _rows(sheet: Section) -> Rows:
+    return [cells for cells in map(_cells, sheet.text.splitlines()) if set(cells) - {"", "---"}]
 
 
 def _cells(line: str) -> list[str]:
@@ -122,9 +134,9 @@ def _under_header(rows: Rows) -> tuple[int, int, Rows] | None:
         if asked is not None and expected is not None:
             return asked, expected, [row for row in rows[at:] if row != rows[at]]
     # Of two columns, one name is enough, but only in the first full row.
-    at = next((at for at, row in enumerate(rows) if any(row[1:])), None)
-    if at is not None and len(rows[at]) == 2 and (asked := named[at][0]) is not None:
-        return asked, 1 - asked, rows[at + 1 :]
+    top = next((at for at, row in enumerate(rows) if any(row[1:])), None)
+    if top is not None and len(rows[top]) == 2 and (asked := named[top][0]) is not None:
+        return asked, 1 - asked, rows[top + 1 :]
     return None
 
 

@@ -192,15 +192,18 @@ def test_a_first_question_with_no_answer_is_not_a_title(tmp_path):
     assert pairs(tmp_path / "q.csv") == [(PARROTS, ()), *EXPECTED]
 
 
-def test_a_workbook_gives_every_sheet_and_figures_as_shown(tmp_path):
+def test_a_workbook_gives_each_sheet_of_questions_with_figures_as_shown(tmp_path, caplog):
     book = Workbook()
     for row in [["人事部テスト"], [], ["質問", "回答"], [REMOTE, *EXPECTED[0][1]], [PARROTS]]:
         book.active.append(row)
+    book.create_sheet("Read me", 0).append(["Owner", "HR"])
     sales = book.create_sheet("Sales")
+    sales.append(["Q", "A"])
     sales.append(["Largest discount?", 0.1])
-    sales["B1"].number_format = "0%"
+    sales["B2"].number_format = "0%"
     book.save(tmp_path / "q.xlsx")
     assert pairs(tmp_path / "q.xlsx") == [*EXPECTED, ("Largest discount?", ("10%",))]
+    assert "Skipped sheet 'Read me'" in caplog.text
 
 
 def test_a_formula_with_no_result_is_not_an_empty_answer(tmp_path):
