@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil, floor
 
 from agents.checks.figure import Day, Figure
@@ -66,6 +67,13 @@ def workings_in(text: str, figures: Sequence[Figure]) -> Iterator[Working]:
             stated = following if _EQUALS.fullmatch(gap) else None
             yield Working(tuple(run), _balanced(signs), stated)
         run, signs = [], []
+
+
+def is_span(figure: Figure, ends: Sequence[Figure]) -> bool:
+    """Whether it is the time from one of these times of day to the next one named."""
+    times = [end.value for end in ends if end.unit == "time" and isinstance(end.value, Fraction)]
+    spans = ((last - first) % (24 * 60) for first, last in pairwise(times))
+    return figure.unit == "minute" and figure.value in spans
 
 
 def is_reached(target: Day, start: Day, period: Figure, today: date) -> bool:

@@ -1,15 +1,16 @@
 """When an answer may repeat a figure that only the asker gave."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
+from agents.checks.addresses import ADDRESS_UNITS
 from agents.checks.evidence import Evidence, evidence_in
 from agents.checks.figure import Day, Figure, after, before
 from agents.checks.figures import mentions_in
 from agents.checks.numbers import pattern, plain
-from agents.knowledge.passage import Passage
 from agents.question import Question
 
 
@@ -28,29 +29,41 @@ class _Cue:
 
 _DENIED = _Cue(
     r"(?:\bnot|n['’]t|\bcannot|\bno|\bnever|\brather than|\binstead of|\bnothing)"
-    r"(?! (?:more|less|later|fewer|exceed|go over))(?: (?!than|but|until)[a-z]+){0,4} [\"“]?",
+    r"(?! (?:more|less|later|fewer|exceed|go over))"
+    r"(?: (?!than|but|until|unless|you|for|within|after|before)[a-z]+){0,4} [\"“]?",
     r"」?(?:まで|以内|前|間|分)?(?:で(?:は)?な[くい]|じゃな|ではありません"
-    r"|(?:という|と|の|は|に|も|を)[^、。\d]{0,16}(?:ません|ない|なく|誤り|不可))"
+    r"|(?:と|の|は|に|も)[^、。\d]{0,10}(?:記載|規定|定め|決まり|ルール|根拠|制度|書かれ)"
+    r"[^、。\d]{0,8}(?:ません|ない|なく)"
+    r"|(?:は|も|には?|では)(?![^、。]{0,5}(?:超え|なけれ))[^、。\d]{0,7}(?:ません|ない|誤り|不可))"
     r"|[^,.;\d]{0,20}\b(?:(?:is|are|does|do)(?: not|n['’]t)|is (?:wrong|incorrect|too))",
 )
+_FILLER = r"(?: (?!(?:can|may|must|get|is|are|need|receive)\b)[a-z\d'’]+){0,4} "
 _SITUATION = _Cue(
-    r"\b(?:your|with|at|for|if|since|as|because|given|after|on|from|once|when|having"
+    r"(?:\b(?:your|if|since|as|because|given|when|having|for an?|on an?"
     r"|you(?:['’]ve|['’]re| are| were| have (?:been|worked|used|taken)| (?:work|live|\w+ed)))"
-    r"(?: (?!can|may|must|get|is|have to)[a-z'’]+){0,4} |勤続|入社|ご質問の|片道",
-    r"[^、。\d]{0,14}(?:なら|場合|であれば|ですと|だと|でしたら|ので|ため|の方|時点|たら|れば|ると|ても)"
-    r"|目|間?(?:で[はも]?(?![すき])|は|だ|の[^、。\d]{1,8}[はでに])"
-    r"|[a-z -]{0,20} (?:falls?|counts?|qualif|puts?|means|would|exceeds?|is (?:\w+ )?"
+    rf"|^\W*(?:with|at|for|after|on|from)){_FILLER}"
+    r"|\b(?:if|since|as|because) (?:your|the|it)(?: \w+){0,2} (?:is|was) (?:about |only )?"
+    r"|勤続|入社|ご質問の|片道",
+    r"[^、。\d]{0,14}(?:なら|場合|であれば|ですと|だと|でしたら|ので|ため|の方|時点|たら|[すあ]れば|ると|ても)"
+    r"|目|[a-z -]{0,20} (?:falls?|counts?|qualif|puts?|means|would|exceeds?|is (?:\w+ )?"
     r"(?:in|under|over|within|above|below|more|less|fine|enough))",
 )
+# These also introduce a rule, so they count only beside a figure that the passage gives.
+_MAYBE_SITUATION = _Cue(
+    rf"\b(?:with|at|for|after|on|from){_FILLER}",
+    r"間?(?:で[はも]?(?![すき])|[はだに]|から|の[^、。\d]{1,8}[はでに]|[^、。\d]{1,4}で(?![すき]))",
+)
 _AS_THE_RULE = _Cue(
-    r"(?:\b(?:up to|within|at least|at most|entitled to|maximum of|limit of)"
+    r"(?:\b(?:up to|within|at least|at most|entitled to|maximum of|limit of|you (?:get|receive))"
     r"|\b(?:limit|cap|maximum|minimum|deadline|allowance|rule|period) is) "
     r"|(?:上限|限度|期限|最大|最長|最低)額?[はが]? ?",
-    r"(?:前?まで|以内)(?!なら|の|であれば)|が(?:上限|限度)|(?:です|で合って|で正し)",
+    r"(?:前?まで|以内)(?!なら|の|であれば)|が(?:上限|限度)|です(?!と|ので|から)|で合って|で正し"
+    r"|(?:の[^、。\d]{1,6})?[はがを]?(?:もらえ|付与|与え)|[^、。\d]{0,8}(?:なければ|必要)",
 )
 _SUGGESTED = _Cue(
-    r"\b(?:is it|isn['’]t it|is the [a-z ]{1,25}|I heard[a-z'’ ]{0,25}) ",
-    r"[^、。.,\d]{0,12}(?:よね|でしたっけ|だっけ|って本当|で合って|と聞)|[^.\d]{0,25}\b(?:right|correct)\?",
+    r"\b(?:is it|isn['’]t it|is the [a-z ]{1,25}|(?:heard|says|told)[a-z'’ ]{0,25}) ",
+    r"[^、。.,\d]{0,12}(?:よね|でしたっけ|だっけ|って本当|で合って|と聞)"
+    r"|[^.\d]{0,25}\b(?:right|correct)\?",
 )
 _COMPARES = pattern(
     r"超え|上回|下回|満た|範囲|以内|以上|未満|以下|該当|区分|当た[りる]|収ま|足り|過ぎ|"
@@ -77,8 +90,8 @@ class Asker:
 
     @cached_property
     def _evidence(self) -> Evidence:
-        # People leave out their own units: "I'm 45", 週3.
-        loose = frozenset(("any unit", f.value) for f, _ in self._figures if not f.unit)
+        # 週3 is three days.
+        loose = frozenset(("day", f.value) for f, _ in self._figures if not f.unit)
         return Evidence.pooled([Evidence(loose), *map(evidence_in, self._texts)])
 
     @cached_property
@@ -94,14 +107,14 @@ class Asker:
 
     def gave(self, figure: Figure) -> bool:
         is_uncounted = Evidence().holds(figure)
-        is_address = isinstance(figure.value, str) and figure.unit != "article"
+        is_address = figure.unit in ADDRESS_UNITS
         return not is_uncounted and not is_address and self._evidence.holds(figure)
 
     def may_repeat(
-        self, figure: Figure, claim: str, proven: Sequence[Figure], cited: Sequence[Passage]
+        self, figure: Figure, claim: str, proven: Sequence[Figure], bounds: Collection["Bound"]
     ) -> bool:
-        """`proven` holds the figures of the same claim that its passages do give."""
-        if _DENIED.marks(figure, claim):
+        """`proven` is what passages bear out in this claim, and `bounds` in the whole answer."""
+        if figure.unit == "code" or _DENIED.marks(figure, claim):
             return True
         if _AS_THE_RULE.marks(figure, claim):
             return False
@@ -109,13 +122,28 @@ class Asker:
             return True
         if figure in self._suggested:
             return False
-        return _SITUATION.marks(figure, claim) or any(_is_in_range(figure, p) for p in cited)
+        return (
+            _SITUATION.marks(figure, claim)
+            or (bool(proven) and _MAYBE_SITUATION.marks(figure, claim))
+            or any(bound.admits(figure) for bound in bounds)
+        )
 
 
-def _is_in_range(figure: Figure, passage: Passage) -> bool:
-    text = plain(passage.text)
-    return isinstance(figure.value, Fraction) and any(
-        (_CEILING if figure.value < bound.value else _FLOOR).marks(bound, text)
-        for bound in mentions_in(text)
-        if bound.unit == figure.unit and isinstance(bound.value, Fraction)
-    )
+class Bound(NamedTuple):
+    """One end of a range, such as "up to 40 days"."""
+
+    figure: Figure
+    is_ceiling: bool
+
+    def admits(self, other: Figure) -> bool:
+        end, value = self.figure.value, other.value
+        if not (isinstance(end, Fraction) and isinstance(value, Fraction)):
+            return False
+        return other.unit == self.figure.unit and (value < end) == self.is_ceiling
+
+
+def bounds_in(claim: str, figures: Sequence[Figure]) -> Iterator[Bound]:
+    for figure in figures:
+        for cue in (_CEILING, _FLOOR):
+            if cue.marks(figure, claim):
+                yield Bound(figure, cue is _CEILING)

@@ -1,14 +1,15 @@
 """Checks that code can make without a model."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from agents.checks.arithmetic import Working, is_reached, workings_in
-from agents.checks.asker import Asker
-from agents.checks.evidence import Evidence, evidence_of
+from agents.checks.arithmetic import Working, is_reached, is_span, workings_in
+from agents.checks.asker import Asker, Bound, bounds_in
+from agents.checks.evidence import Evidence, evidence_in, evidence_of
 from agents.checks.figure import Day, Figure
-from agents.checks.figures import mentions_in
+from agents.checks.figures import figures_in, mentions_in
 from agents.checks.numbers import pattern
 from agents.checks.outline import Claim, claims_in
 from agents.citations import cited_numbers, without_markers
@@ -19,6 +20,7 @@ MAX_FAULTS = 8
 
 # What working may use with no source: a round trip, days a week, months a year, minutes an hour.
 _CONSTANTS = (1, 2, 7, 12, 24, 60, 100)
+_EXAMPLE = pattern(r"たとえば|例えば|例:|仮に|\b(?:example|instance|e\.g|suppose|say|would)\b")
 _TODAY = pattern(r"今日|本日|現在|時点|今[年月]|\b(?:today|now|as of|this (?:year|month))\b")
 
 
@@ -40,6 +42,12 @@ def faults_in(
     return list(dict.fromkeys(faults))[:MAX_FAULTS]
 
 
+def unsupported(text: str, sources: Sequence[str]) -> list[str]:
+    """The figures, links and addresses in the text that no source holds, as they are written."""
+    evidence = Evidence.pooled(map(evidence_in, sources))
+    return list(dict.fromkeys(f.text for f in figures_in(text) if not evidence.holds(f)))
+
+
 class _Audit:
     def __init__(self, text: str, passages: Sequence[Passage], question: Question) -> None:
         self._passages = dict(enumerate(passages, 1))
@@ -49,13 +57,17 @@ class _Audit:
         self._today = question.today
         self._pools: dict[tuple[int, ...], Evidence] = {}
         self._confirmed: list[Working] = []
+        self._examples: dict[Claim, list[Working]] = defaultdict(list)
+        self._bounds: set[Bound] = set()
         self._periods: set[Figure] = set()
 
     def faults(self) -> Iterator[str]:
         # Working comes first, because an answer gives its total and then shows how.
         for claim, figures in self._claims:
             yield from self._redo_working(claim, figures)
-            self._periods.update(filter(self._evidence(claim).holds, figures))
+            proven = [*filter(self._evidence(claim).holds, figures)]
+            self._periods.update(proven)
+            self._bounds.update(bounds_in(claim.text, proven))
         for claim, figures in self._claims:
             if not claim.cited and claim.needs_source:
                 yield f'"{_opening(claim)}" cites no passage. Cite what it rests on, or remove it.'
@@ -83,6 +95,8 @@ class _Audit:
                 sourced or sum(map(self._asker.gave, rest)) > 1
             ):
                 self._confirmed.append(working)
+            elif stated and sourced and len(rest) == 1 and _EXAMPLE.search(claim.text):
+                self._examples[claim].append(working)
 
     def _is_result(self, figure: Figure) -> bool:
         return any(working.gives(figure) for working in self._confirmed)
@@ -90,15 +104,16 @@ class _Audit:
     def _unproven(self, claim: Claim, figures: Sequence[Figure]) -> Iterator[Figure]:
         evidence = self._evidence(claim)
         proven = [figure for figure in figures if evidence.holds(figure)]
-        cited = [self._passages[n] for n in claim.cited or self._all_cited]
         worked = {id(figure) for working in self._confirmed for figure in working.operands}
         for figure in figures:
             if not figure.firm or evidence.holds(figure) or id(figure) in worked:
                 continue
+            if is_span(figure, proven) or any(_is_part(figure, w) for w in self._examples[claim]):
+                continue
             if self._is_result(figure) or self._is_reckoned_date(figure, claim, proven):
                 continue
             if not self._asker.gave(figure) or not self._asker.may_repeat(
-                figure, claim.text, proven, cited
+                figure, claim.text, proven, self._bounds
             ):
                 yield figure
 
@@ -142,6 +157,14 @@ class _Audit:
 def _continues(stated: Figure, claim: Claim, figures: Sequence[Figure]) -> bool:
     """In 2 × 3 + 4 = 6 + 4 = 10, the 6 is no result."""
     return any(working.operands[0] is stated for working in workings_in(claim.text, figures))
+
+
+def _is_part(figure: Figure, example: Working) -> bool:
+    """A worked example may suppose one figure, which holds for its own sentence only."""
+    return example.gives(figure) or any(
+        figure == operand or (not figure.unit and figure.face == operand.face)
+        for operand in example.operands
+    )
 
 
 def _is_constant(figure: Figure) -> bool:

@@ -61,6 +61,12 @@ def _either_order(found: re.Match[str]) -> Figure | None:
     return _date(american, ("date", other)) or _date(other)
 
 
+def _year_and_more(found: re.Match[str]) -> Figure | None:
+    """2015/16 is a tax year, and 2025/04 a month."""
+    year, more = int(found[1]), int(found[2])
+    return _date(Day(year) if more == (year + 1) % 100 else Day(year, more))
+
+
 def _time(found: re.Match[str]) -> Figure | None:
     parts = found.groupdict()
     hour, half = _whole(parts["hour"]) or 0, (parts.get("half") or "").lower()
@@ -96,8 +102,9 @@ DATES: list[Spelling] = [
         _japanese,
     ),
     (pattern(rf"\b(\d\d?)[-/.](\d\d?)[-/.]({_YEAR})\b"), _either_order),
-    (pattern(rf"\b(?<![,.:]){_DAY} (?:of )?{_MONTH}(?:,? (?P<year>{_YEAR})\b)?"), _english),
-    (pattern(rf"{_MONTH}(?:\.? (?:the )?{_DAY})?(?:,? (?P<year>{_YEAR})\b)?"), _english),
+    (pattern(rf"\b(?<![,.:]){_DAY} (?:of )?{_MONTH}(?:(?:,| of)? (?P<year>{_YEAR})\b)?"), _english),
+    (pattern(rf"{_MONTH}(?:\.? (?:the )?{_DAY})?(?:(?:,| of)? (?P<year>{_YEAR})\b)?"), _english),
+    (pattern(rf"\b({_YEAR})[-/–](\d\d)\b"), _year_and_more),
     (pattern(rf"\bFY ?({_YEAR})\b"), lambda found: _date(Day(int(found[1])))),
     (pattern(rf"\b(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?{_MERIDIEM}"), _time),
     (pattern(rf"{_JAPANESE_HALF}\b(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?!\d)"), _time),

@@ -14,23 +14,38 @@ from agents.checks.units import COUNTS, CURRENCY, MONEY, UNIT, unit_of
 from agents.knowledge.passage import Passage
 
 
-def _english(unit: str, adjective: str) -> str:
-    one = r"(?:\b(?:a|an|per|each|every|next|following|previous|the) |/)"
-    return rf"|\b{adjective}|{one}(?:\w+ )?{unit}\b"
+def _each(unit: str, words: str) -> str:
+    return rf"{words}|(?:\b(?:a|an|per|each|every|the) |/)(?:\w+ )?{unit}\b"
 
 
+def _one(unit: str, words: str) -> str:
+    return (
+        rf"{words}|\b(?:next|following|previous|every|for an?|a full) {unit}\b"
+        rf"|\ban? {unit}(?:['’]s| (?:before|ahead|after|in advance|or|of|off))\b"
+    )
+
+
+# 日額 bears out "1日あたり", but not "1日休める".
+_RATES = [
+    (pattern(words), (f"per {unit}", Fraction(size)))
+    for words, unit, size in [
+        (_each("day", r"[毎各/]日|日[額当給割数]|daily|diem|hour \w*day"), "day", 1),
+        (_each("week", r"週|weekly"), "day", 7),
+        (_each("month", r"(?<![\dかヶカヵ箇])月|monthly"), "month", 1),
+        (_each("year", r"(?<!\d)年|annual|yearly"), "month", 12),
+        (_each("hour", r"[毎/]時|時給|(?<!\d)時間|hourly"), "minute", 60),
+    ]
+]
 # Words that give a figure with no number in them.
 _IDIOMS = [
     (pattern(words), figures_in(figures))
     for words, figures in [
-        (r"[毎翌前]日|日[額当給割]|終日|全日|/日" + _english("day", "daily|diem"), "1日"),
-        (r"[翌前]営業日|(?:next|previous|following) (?:business|working) day", "1営業日"),
-        (r"[毎翌前各]週|週(?:に|の|あたり|所定|\d)|/週" + _english("week", "weekly"), "1週"),
-        (r"[毎翌前各暦]月|(?<![\dかヶカヵ箇])月(?:[額給間にの]|あたり|平均|\d)|/月", "1か月"),
-        (_english("month", "monthly")[1:], "1か月"),
-        (r"[毎翌前暦]年|(?<!\d)年(?:[額間度俸収にの]|あたり|\d)|/年", "1年"),
-        (_english("year", "annual|yearly")[1:], "1年"),
-        (r"毎時|時給|時間(?:単位|単価|あたり)|/時" + _english("hour", "hourly"), "1時間"),
+        (_one("day", "[翌前終全]日|full(?: or half)?[ -]day"), "1日"),
+        (_one("(?:business|working) day", "[翌前]営業日"), "1営業日"),
+        (_one("week", "[毎翌前]週"), "1週"),
+        (_one("month", "[毎翌前]月"), "1か月"),
+        (_one("year", "[毎翌前]年|年間|年度|annual"), "1年"),
+        (_one("hour", "毎時"), "1時間"),
         (r"泊|night|hotel", "1泊"),
         (r"隔週|fortnight|bi-?weekly|every other week", "2週"),
         (r"隔年|翌々年|biennial|every other year", "2年"),
@@ -67,15 +82,13 @@ class Evidence:
         return is_single and ("counted", figure.unit) not in self.readings
 
 
-def unsupported(text: str, sources: Sequence[str]) -> list[str]:
-    """The figures, links and addresses in the text that no source holds, as they are written."""
-    evidence = Evidence.pooled(map(evidence_in, sources))
-    return list(dict.fromkeys(f.text for f in figures_in(text) if not evidence.holds(f)))
-
-
 def evidence_of(passage: Passage) -> Evidence:
-    about = [passage.title, passage.section, str(passage.effective or ""), passage.url or ""]
-    return Evidence.pooled(map(evidence_in, [passage.text, "\n".join(about)]))
+    about = "\n".join([passage.title, passage.section, passage.url or ""])
+    parts = [evidence_in(passage.text), evidence_in(about)]
+    if day := passage.effective:  # only with its year, or it would bear out any "in April"
+        dates = Day(day.year), Day(day.year, day.month), Day(day.year, day.month, day.day)
+        parts.append(Evidence(frozenset(("date", part) for part in dates)))
+    return Evidence.pooled(parts)
 
 
 @lru_cache(maxsize=512)
@@ -87,6 +100,7 @@ def evidence_in(source: str) -> Evidence:
     for words, implied in _IDIOMS:
         if words.search(text):
             readings.update(reading for figure in implied for reading in figure.readings)
+    readings.update(rate for words, rate in _RATES if words.search(text))
     readings.update(("article", number) for number in _NUMBERED.findall(text))
     return Evidence(frozenset(readings))
 
@@ -98,6 +112,8 @@ def _wanted(figure: Figure) -> Iterator[Reading]:
             yield "day of month", Fraction(value.day)
     if figure.face is not None:
         yield "any unit", figure.face
+        if not figure.unit and figure.face.denominator > 1:  # × 1.25
+            yield "ratio", figure.face
         if figure.unit == "ratio":
             yield from (("", value) for unit, value in figure.readings if unit == "ratio")
         elif figure.unit in (*COUNTS, *MONEY, "age"):  # "3 employees", "under 18"

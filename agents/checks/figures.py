@@ -111,7 +111,9 @@ def _with_premium(figure: Figure, text: str) -> Figure:
     """5割増し is also 150%."""
     if figure.unit != "ratio" or not isinstance(figure.value, Fraction) or figure.value > 1:
         return figure
-    if _PREMIUM.search(f"{before(text, figure.start)} {after(text, figure.end)}"):
+    if not figure.text.endswith("倍") and _PREMIUM.search(
+        f"{before(text, figure.start)} {after(text, figure.end)}"
+    ):
         return replace(figure, also=(*figure.also, ("ratio", 1 + figure.value)))
     return figure
 

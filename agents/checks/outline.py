@@ -10,6 +10,8 @@ _ITEM = pattern(r"\s*(?:[-*+•] |[・|]|\(?\d{1,3}[.)](?!\d))")
 _TABLE_RULE = pattern(r"[\s|:]*-[\s|:-]*")
 _YES_OR_NO = re.compile(
     r"(?:\W|はい|いいえ|いえ|ええ|できます|できません|可能です|大丈夫です|そうです|違います|残念ながら"
+    r"|(?<=[いえ]、)\w{1,5}(?:ます|ません)"
+    r"|(?<=[so], )(?:it|you|they) (?:is|are|do|does|may)(?: not|n't)?"
     r"|yes|not quite|not always|no|unfortunately|correct|you can(?:not|['’]t)?|it depends"
     r"|場合によります)*+",
     re.IGNORECASE,
@@ -31,6 +33,7 @@ _LEAVES_OPEN = pattern(
 _REFERS_ON = pattern(
     r"(?:確認|相談|問い?合わ?せ|尋ね|聞いて|聞き)(?:して)?(?:み[^。]{0,2})?"
     r"(?:ください|下さい|を?おすすめ|を?お勧め|を?お願い|するのが|すると|が確実)"
+    r"|^(?:詳しく|詳細|不明な?点|お?問い?合わ?せ先?)は.{1,30}(?:まで|へ|です)\W*$"
     r"|(?:^|\bplease |, |\bbest to |\bso )"
     r"(?:ask|contact|check with|confirm|consult|talk to|reach out)\b"
 )

@@ -18,21 +18,24 @@ _BETWEEN = (  # "10 paid vacation days"
 )
 _QUANTITY = pattern(
     rf"(?:(?P<currency>{CURRENCY}) ?)?(?P<number>{NUMBER})(?: \(\d+\))?"
-    r"(?P<scale>k\b|(?(currency)m\b|(?!)))?(?P<part>[ -]and[ -]a[ -]half| {1,2}[1-3]/[2-4]\b)?"
+    rf"(?P<scale>(?(currency)[km]\b|k(?= {UNIT})))?"
+    r"(?P<part>[ -]and[ -]a[ -]half| {1,2}[1-3]/[2-4]\b)?"
     rf"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     rf"(?:\+?[ -]?(?:or (?:more|fewer|less) )?(?:(?:{_BETWEEN})[ -]){{0,3}}?"
-    rf"(?P<unit>(?(currency){CURRENCY}|{UNIT}))(?P<half>半(?![ば休日])| and a half)?)?"
+    rf"(?!年生)(?P<unit>(?(currency){CURRENCY}|{UNIT}))(?P<half>半(?![ば休日])| and a half)?)?"
 )
 _COUNTER = pattern(r"件|社|個|枚|台|通(?!り)|冊|親等|等親|文字|桁|食|名|つ|か所|箇所|段階|種類")
 # 十分 is "enough", 同一日 "the same day", 数十人 "dozens of people".
 _IDIOM = pattern(r"十分(?!間|以|単位)|一日(?:中|も早)|一人(?:で|ひとり|一人|暮|親)|[一二三四]人称")
-_INSIDE_A_WORD = pattern(r"(?:[同統唯均万数何]|[a-z_#]|[a-z]-|\d\.)$")
+_ENDS_A_WORD = pattern(r"[同統唯均万数何]$")
+_ENDS_A_NAME = pattern(r"(?:[a-z_#]|[a-z]-|\d\.)$")  # Q4, v1.2.3
 _COUNTS_ITS_OWN_POINTS = pattern(
     r"つ|点(?!以)|種類|通り|パターン|段階|次|者|要素|"
     r"[ -](?:\w+ )?(?:ways|things|cases|options|conditions|steps|documents|policies|rules|kinds"
     r"|types|exceptions|experts|parts|points|reasons|sources|editions|versions|factor|step|of)\b"
 )
-_PER = pattern(r"あたり|当た?り|につき|ごと|毎|の|[ ,、]?[\d¥$]")
+_PER = pattern(r"あたり|当た?り|ごと|毎|単位|最大|最長|[にのではも分]|[ ,、]?[\d¥$]")
+_PER_IN_ENGLISH = pattern(r"\b(?:per|every|each|any|in|of) $")
 _BEFORE_DAY_OF_MONTH = pattern(r"(?:[毎翌当前同今来先々]月の?|\0 ?(?:[~〜–-]|から) ?)$")
 _AFTER_DAY_OF_MONTH = pattern(r"に(?!つき)|締|払|付(?!与)|まで|です")
 
@@ -58,31 +61,33 @@ def _quantity(found: re.Match[str]) -> Figure | None:
     face = value_of(number) * {"k": 10**3, "m": 10**6}.get((found["scale"] or "").lower(), 1)
     if part := found["part"] or found["half"]:
         face += Fraction(part.strip()) if "/" in part else HALF
-    figure = _measured(face, word, left, right) if word else _bare(face, number, right)
+    figure = _measured(face, word, left, right) if word else _bare(face, number, left, right)
     if found["ordinal"] and not word:
         return Figure("date", Day(day=int(face)), (("", face),), face)
-    is_a_name = _INSIDE_A_WORD.search(left) and (in_kanji != number[0].isdigit())
-    if is_a_name and (left[-1].isascii() != in_kanji) and (in_kanji or not word):
-        return replace(figure, firm=False)  # W-2, Q4
-    return figure
+    is_in_a_word = _ENDS_A_WORD.search(left) if in_kanji else not word and _ENDS_A_NAME.search(left)
+    return replace(figure, firm=False) if is_in_a_word else figure
 
 
 def _measured(face: Fraction, word: str, left: str, right: str) -> Figure:
     figure = quantity(face, unit_of(word))
+    also = list(figure.also)
     if word == "日" and (_BEFORE_DAY_OF_MONTH.search(left) or _AFTER_DAY_OF_MONTH.match(right)):
-        return replace(figure, also=(("day of month", face),))
+        also.append(("day of month", face))
     if word.lower() == "times":
-        return replace(figure, also=(("ratio", face),))
-    # 1人あたり only says "each".
-    return replace(figure, firm=not (face == 1 and figure.unit in COUNTS and _PER.match(right)))
+        also.append(("ratio", face))
+    says_each = face == 1 and bool(_PER.match(right) or _PER_IN_ENGLISH.search(left))
+    if says_each:
+        also.append((f"per {figure.unit}", figure.value))
+    return replace(figure, also=tuple(also), firm=not (says_each and figure.unit in COUNTS))
 
 
-def _bare(face: Fraction, number: str, right: str) -> Figure:
+def _bare(face: Fraction, number: str, left: str, right: str) -> Figure:
     in_words = number[0].isascii() and number[0].isalpha()
     no_claim = (
         (face == 1 and (in_words or _COUNTER.match(right)))
+        or (in_words and left.lower().endswith(("the ", "these ", "those ")))
         or (face < 10 and _COUNTS_ITS_OWN_POINTS.match(right))
-        or re.match(r"[A-Za-z]{2}|\([a-z]\)", right)  # 1Password, 401(k)
+        or re.match(r"[A-Za-z]", right)  # 1Password
     )
     year = (("date", Day(int(face))),) if re.fullmatch(r"(?:19|20)\d\d", number) else ()
     return Figure("", face, year, face, firm=not no_claim)
@@ -132,6 +137,11 @@ def _article(found: re.Match[str]) -> Figure:
     return Figure("article", number)
 
 
+def _chapter(found: re.Match[str]) -> Figure:
+    number = value_of(found[1] or found[2])
+    return Figure("chapter", number, face=number if found[2] else None)
+
+
 def _how_often(found: re.Match[str]) -> Figure:
     times = Fraction(2 if found[0].lower() in ("twice", "二度", "2度") else 1)
     return Figure("times", times, (("ratio", times),), times)
@@ -143,10 +153,20 @@ _JAPANESE = rf"(\d{{1,4}}|[{KANJI}]{{1,5}})"
 QUANTITIES: list[Spelling] = [
     (pattern(rf"第? ?{_JAPANESE} ?条(?!件)(?:の\d\d?(?![\d,.]|{UNIT}))?"), _article),
     (pattern(r"(?:\b(?:articles?|art\.|sections?)|§) ?(\d{1,4}(?:\.\d\d?){0,3})"), _article),
+    (pattern(r"(?:36|三六)協定"), lambda _: Figure("article", "36")),
+    (
+        pattern(r"\b(\d{3})(?:\(|(?<=401))([a-z])\b\)?"),
+        lambda found: Figure("code", found[1] + found[2].upper()),
+    ),
+    (pattern(rf"第{_JAPANESE}章|\bchapters? (\d{{1,3}})\b"), _chapter),
+    (  # W-2 and I-9 are forms to fill in. Without its hyphen, a code may be Q4 or FY24.
+        re.compile(rf"\b(?!{CURRENCY})([A-Z]{{1,6}})(-?)(\d{{1,5}}[A-Z]?)s?\b(?![.,]\d)", re.ASCII),
+        lambda found: Figure("code", found[1] + found[3], firm=bool(found[2])),
+    ),
     (  # Paragraphs and steps are often numbered by the writer, or by the word processor.
         pattern(
-            rf"第? ?{_JAPANESE} ?[項号章]|(?:別表|ステップ|手順)第?\d\d?|(?<=\0)(?:\(\d\d?\))+"
-            r"|(?:\b(?:paragraph|clause|item|step|chapter|page|table)s?|\bp\.) ?\d{1,3}\b"
+            rf"第? ?{_JAPANESE} ?[項号]|(?:別表|ステップ|手順)第?\d\d?|(?<=\0)(?:\(\d\d?\))+"
+            r"|(?:\b(?:paragraph|clause|item|step|page|table)s?|\bp\.) ?\d{1,3}\b"
             r"|(?<![a-z] )\(\d\d?\)|(?m:^)[ \t>#*-]{0,20}\d{1,3}(?:\.\d\d?){0,3}[.)、](?!\d)"
             r"|\b1(?::|[ -]?on[ -]?)1\b"
         ),

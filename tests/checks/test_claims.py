@@ -38,6 +38,7 @@ def faults(text, asked="", history=()):
         "10日です[2]。パートについては記載がありません。人事部にご確認ください。",
         "It is 10 days [2]. The documents do not say whether it is paid. Please ask HR.",
         "Article 9, in force since April 1, 2025, gives 10 days [2].",
+        "たとえば4日なら、4日 × 2,500円 = 1万円です[1]。",
         "Use [the form](https://example.com/form) or hr@example.com [4].",
     ],
 )
@@ -57,6 +58,8 @@ def test_real_writing_passes(text):
         ("10か月です[2]。", '"10か月"'),
         ("It is 10 days [2]. Ask HR about the other 3 days.", '"3 days"'),
         ("You get 12 days, as follows:\n- after 6 months [2]", '"12 days"'),
+        ("It is paid in April [2].", "April"),
+        ("たとえば4日 × 2,500円 = 1万円です[1]。上限は4日です[1]。", "上限は4日"),
         ("第8条によります[2]。", "第8条"),
         ("Use https://example.com/forms [4].", "forms"),
         ("Use [the form](//elsewhere.test/x) [4].", "elsewhere"),
@@ -92,6 +95,21 @@ def test_a_fault_names_what_to_mend(text, named):
 def test_the_asker_s_figure_is_used_but_never_confirmed(asked, right, wrong):
     assert faults(right, asked) == []
     assert faults(wrong, asked) != []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yes, after 6 months you get 30 days [2].",
+        "You can take leave for 30 days [2].",
+        "If you are not new you get 30 days [2].",
+        "30日の有給が付与されるので安心です[2]。",
+        "30日を超えることはできません[2]。",
+        "30日前に届け出なければなりません[2]。",
+    ],
+)
+def test_an_open_question_does_not_make_its_figure_the_rule(text):
+    assert "the employee's figure" in faults(text, "Do I get 30 days?")[0]
 
 
 def test_an_earlier_turn_gives_figures_too():

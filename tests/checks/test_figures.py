@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from agents.checks.evidence import unsupported
+from agents.checks.claims import unsupported
 from agents.checks.figures import figures_in
 
 SAME = [
@@ -35,7 +35,7 @@ def test_spellings_of_one_value_are_equal(spellings):
         "一般の従業員は一部を一時的に十分な注意で第三者に。万一のときは同一日に一人で。四半期、二次会。",
         "It is a personal one. One of them may ask once approved. May I? There are two options.",
         "1. Ask first\n2) Then go [3]\n(3) 申請する\n④ 報告する",
-        "Use 1Password and 2FA for your W-2 and 401(k) in Q4.",
+        "Use 1Password and 2FA for v1.2.3 in Q4.",
     ],
 )
 def test_words_that_only_look_like_figures(text):
@@ -70,6 +70,12 @@ TABLE = "| 区分 | 日数 | 上限（千円） |\n| --- | --- | --- |\n| 結婚
         ("https://a.example.com/form.", "https://a.example.com/form/", "https://a.example.com/for"),
         ("hr@example.com", "HR@example.com", "r@example.com"),
         ("https://example.com/a", "example.com", "example.com.evil.net"),
+        ("日額250円", "1日あたり250円", "1日休める"),
+        ("12p a mile", "£0.12", "£12"),
+        ("the 2015 to 2016 tax year", "2015/16", "2016/17"),
+        ("Your W2 and 401(k)", "W-2s and 401k", "W-4"),
+        ("135%", "1.35倍（35%増し）", "0.35倍（35%増し）"),
+        ("Chapter 9", "第9章", "第9条"),
         ("03-1234-5678", "0312345678", "03-1234-5679"),
     ],
 )
