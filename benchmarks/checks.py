@@ -104,7 +104,7 @@ def _passages(folder: Path, name: str) -> list[Passage]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=Path, default=ANSWERS)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rounds", type=int, default=5, help="times to plant in each answer")
     parser.add_argument("--misses", action="store_true", help="print each case that went wrong")
     options = parser.parse_args()
     if not SETS.is_dir():
@@ -122,7 +122,8 @@ def main() -> None:
                 print("REJECTED", case.id, case.question.text, case.ideal, *faults, sep="\n  ")
             continue
         cited = "\n".join(f"{p.title}\n{p.section}\n{p.text}" for p in case.passages)
-        for planted in plant(case.ideal, cited, Random(f"{options.seed} {case.id}")):
+        chances = (Random(f"{seed} {case.id}") for seed in range(options.rounds))
+        for planted in dict.fromkeys(p for c in chances for p in plant(case.ideal, cited, c)):
             caught = bool(case.faults(planted.text))
             if planted.is_present:
                 rejected["planted, new value present"].append(caught)

@@ -20,9 +20,10 @@ def _link(found: re.Match[str]) -> Figure:
 
 
 def _phone(found: re.Match[str]) -> Figure | None:
-    digits = re.sub(r"\D", "", found[0])
-    # The last nine digits are the same with a country code and with a leading zero.
-    return Figure("phone", digits[-9:]) if len(digits) >= 9 else None
+    """The number without its country code or leading zero, which writers add and drop."""
+    national = re.sub(r"^(?:\+1|1-|\+\d{2,3}(?=\D)|\+\d\d)", "", found[0])
+    digits = re.sub(r"\D", "", national).lstrip("0")
+    return Figure("phone", digits) if sum(map(str.isdigit, found[0])) >= 9 else None
 
 
 ADDRESSES: list[Spelling] = [

@@ -11,6 +11,7 @@ from math import ceil, floor
 
 from agents.checks.figure import Day, Figure
 from agents.checks.numbers import pattern
+from agents.checks.units import MONEY
 
 MAX_OPERANDS = 12
 
@@ -43,6 +44,8 @@ class Working:
         units = {unit for operand in self.operands for unit, _ in operand.readings}
         if "time" in units:
             units.add("minute")
+        if len(units.intersection(MONEY)) > 1 and not any("*" in sign for sign in self.signs):
+            return False
         is_quotient = any("/" in sign for sign in self.signs)
         if not isinstance(figure.value, Fraction) or not (
             figure.unit in units or not figure.unit or is_quotient
