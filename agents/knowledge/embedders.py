@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import sys
 import threading
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128  # what the local model was trained on
+WORKERS = min(os.cpu_count() or 1, 4)  # batches that are embedded at once
 
 Floats = NDArray[np.float32]
 
@@ -86,8 +88,13 @@ class LocalEmbedder:
             if not self._loaded:
                 try:
                     tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-                    # With more threads, they spin between queries and cost more than they save.
-                    encoder = Encoder(str(self._folder), compute_type="int8", intra_threads=1)
+                    # One thread a batch: more would spin between queries, and save little.
+                    encoder = Encoder(
+                        str(self._folder),
+                        compute_type="int8",
+                        intra_threads=1,
+                        inter_threads=WORKERS,
+                    )
                 except Exception as error:  # tokenizers raises nothing narrower
                     raise CannotEmbed(f"{self._folder} is damaged. Delete it.") from error
                 tokenizer.no_padding()

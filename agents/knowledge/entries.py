@@ -20,11 +20,12 @@ from agents.knowledge.readers.document import Document, Unreadable
 from agents.knowledge.references import article_of
 from agents.knowledge.scanning import Found
 from agents.knowledge.windows import windows
-from agents.knowledge.words import terms
+from agents.knowledge.words import terms, words
 from agents.language import Language, language_of
 from agents.records import Record
 
 PASSAGE_BYTES = 700
+VOCABULARY = 1000  # words a file
 TERM = np.dtype([("key", "<u4"), ("count", "<u1")])
 
 _STORABLE = re.compile("[^\ud800-\udfff]+")
@@ -55,6 +56,7 @@ class Entry:
     pieces: list[Piece] = field(default_factory=list)
     terms: list[bytes] = field(default_factory=list)  # for each piece, an array of TERM
     windows: list[list[str]] = field(default_factory=list)  # for each piece, what is embedded
+    vocabulary: list[str] = field(default_factory=list)  # its commonest Japanese words
 
 
 def stamp_of(found: Found) -> str:
@@ -90,6 +92,9 @@ def entry_of(file: File, document: Document) -> Entry:
                 np.array([(k, min(n, 255)) for k, n in counts.items()], TERM).tobytes()
             )
             entry.windows.append(windows(heading, text))
+    japanese = (f"{p.section} {p.text}" for p in entry.pieces if p.language == "ja")
+    used = Counter(w for text in japanese for w in words(text) if len(w) > 1 and not w.isascii())
+    entry.vocabulary.extend(word for word, _ in used.most_common(VOCABULARY))
     return entry
 
 

@@ -13,9 +13,11 @@ from agents.errors import SodanError
 from agents.knowledge.embedders import Floats
 from agents.knowledge.entries import Entry, File, Piece
 from agents.knowledge.folder import Folder
-from agents.knowledge.shelf import Postings, Shelf, Vectors
+from agents.knowledge.shelf import Lexicon, Postings, Shelf, Vectors
 
 FORMAT = 1  # part of the file's name, so a release with other tables starts a file of its own
+WORD = -1  # in place of a position, for a window that is one word of the file's vocabulary
+LEXICON_WORDS = 10_000  # of a folder, those in most files
 
 _TABLES = """
 PRAGMA journal_mode = WAL;
@@ -91,15 +93,15 @@ class Index:
                     pieces.append(Piece(*row[3:]))
                 for position, vector in db.execute(
                     "SELECT position, vector FROM windows CROSS JOIN vectors USING (digest) "
-                    "WHERE file = ? AND model = ? ORDER BY position",
+                    "WHERE file = ? AND model = ? AND position >= 0 ORDER BY position",
                     [file, model],
                 ):
                     owners.append(starts[-1] + position)
                     halves += vector
+            lexicon = _lexicon(db, folder, model)
         postings = Postings(terms)
-        rows = np.frombuffer(halves, "<f2").astype(np.float32)
-        vectors = Vectors(rows.reshape(len(owners), -1), owners) if owners else None
-        return Shelf(folder, files, starts, pieces, postings, vectors)
+        vectors = Vectors(_matrix(halves, len(owners)), owners) if owners else None
+        return Shelf(folder, files, starts, pieces, postings, vectors, lexicon)
 
     @contextmanager
     def _transaction(self, kind: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
@@ -123,10 +125,28 @@ def _insert(db: sqlite3.Connection, folder: Folder, entry: Entry) -> None:
         "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [(file, at, entry.terms[at], *piece) for at, piece in enumerate(entry.pieces)],
     )
+    windows = [*enumerate(entry.windows), (WORD, entry.vocabulary)]
     db.executemany(
         "INSERT INTO windows VALUES (?, ?, ?, ?)",
-        [(file, at, _digest(t), t) for at, texts in enumerate(entry.windows) for t in texts],
+        [(file, at, _digest(t), t) for at, texts in windows for t in texts],
     )
+
+
+def _lexicon(db: sqlite3.Connection, folder: Folder, model: str | None) -> Lexicon | None:
+    rows = db.execute(
+        "SELECT text, vector FROM (SELECT digest, text FROM files CROSS JOIN windows ON file = id "
+        "WHERE folder = ? AND position = ? GROUP BY digest ORDER BY count(*) DESC, digest LIMIT ?) "
+        "CROSS JOIN vectors USING (digest) WHERE model = ?",
+        [folder.name, WORD, LEXICON_WORDS, model],
+    ).fetchall()
+    if not rows:
+        return None
+    words, halves = zip(*rows, strict=True)
+    return Lexicon(words, _matrix(b"".join(halves), len(words)))
+
+
+def _matrix(halves: bytes | bytearray, rows: int) -> Floats:
+    return np.frombuffer(halves, "<f2").astype(np.float32).reshape(rows, -1)
 
 
 def _digest(text: str) -> int:

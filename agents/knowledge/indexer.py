@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from agents.knowledge.embedders import CannotEmbed, Embedder
+from agents.knowledge.embedders import WORKERS, CannotEmbed, Embedder
 from agents.knowledge.entries import read_entry, stamp_of
 from agents.knowledge.folder import Folder
 from agents.knowledge.index import Index
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-QUICK_PASS = 600  # windows: about ten seconds of one core
+QUICK_PASS = 200_000  # bytes of text: about fifteen seconds of one core
 RETRY_SECONDS = 600  # after the embedding model has failed
 
 
@@ -103,14 +103,18 @@ class Indexer:
         if not await asyncio.to_thread(embedder.is_ready):
             self.caught_up.set()
             await embedder.download()
-        if len(texts) > QUICK_PASS and not waited_for:
+        if sum(len(text.encode()) for text in texts) > QUICK_PASS and not waited_for:
             log.warning("Answering by keyword until embedding is done. `sodan index` finishes it.")
             self.caught_up.set()
         size = embedder.batch_size
-        for start in _progress(range(0, len(texts), size), "Embedding", "batch"):
-            batch = texts[start : start + size]
-            vectors = await embedder.embed(batch)
-            await asyncio.to_thread(self._index.add_vectors, embedder.name, batch, vectors)
+        batches = [texts[start : start + size] for start in range(0, len(texts), size)]
+        # Once questions may be coming, they get the other cores.
+        at_once = WORKERS if waited_for or not self.caught_up.is_set() else 1
+        for start in _progress(range(0, len(batches), at_once), "Embedding", "step"):
+            step = batches[start : start + at_once]
+            made = await asyncio.gather(*map(embedder.embed, step))
+            for batch, vectors in zip(step, made, strict=True):
+                await asyncio.to_thread(self._index.add_vectors, embedder.name, batch, vectors)
         # Another process may have made the vectors, so go by what the shelves lack.
         lacking = [s.folder for s in self.shelves.values() if s.embedded < len(s.pieces)]
         await self._load(self._folders if texts else lacking)

@@ -13,6 +13,7 @@ from agents.knowledge.words import Word, pairs
 
 K1, B = 1.2, 0.6
 SYNONYM_WEIGHT = 0.7
+TRANSLATION_WEIGHT = 0.35
 PAIR_WEIGHT = 0.25
 
 
@@ -37,9 +38,10 @@ class Keywords:
         whole = known = 0.0
         for word in dict.fromkeys(words):
             best, holds = np.zeros((2, self._size), np.float32)
-            for term in (*word.synonyms, word.form):
+            weights = dict.fromkeys(word.translations, TRANSLATION_WEIGHT)
+            weights |= dict.fromkeys(word.synonyms, SYNONYM_WEIGHT) | {word.form: 1}
+            for term, weight in weights.items():
                 at, found = self._score(term)
-                weight = 1 if term == word.form else SYNONYM_WEIGHT
                 best[at] = np.maximum(best[at], weight * found)
                 holds[at] = 1
             scores += best

@@ -13,7 +13,7 @@ from agents.knowledge.embedders import LOCAL_MODEL
 from agents.knowledge.folder import Folder
 from agents.knowledge.indexer import Indexer, Problem
 from agents.knowledge.passage import Hit, Passage
-from agents.knowledge.query import Glossary, Query, QueryVectors
+from agents.knowledge.query import Glossary, Query, QueryVectors, foreign_words
 from agents.knowledge.ranking import Ranked, rank
 from agents.knowledge.shelf import Shelf
 from agents.language import Language
@@ -89,11 +89,12 @@ class Library:
         vectors = {}
         embedded = sum(s.embedded for s in shelves) / sum(len(s.pieces) for s in shelves)
         if self._vectors and embedded >= ENOUGH_VECTORS:
-            vectors = await self._vectors.of(texts)
+            words = [word for text in texts for word in foreign_words(text, shelves)]
+            vectors = await self._vectors.of([*texts, *words])
         embedder = self._indexer.embedder
         calibrated = embedder is not None and embedder.name == LOCAL_MODEL
         hits = await asyncio.to_thread(
-            lambda: rank([Query.of(t, vectors.get(t)) for t in texts], shelves, limit, calibrated)
+            lambda: rank([Query.of(t, vectors, shelves) for t in texts], shelves, limit, calibrated)
         )
         log.info("tool call: search, %.3f s, %d passages", time.monotonic() - started, len(hits))
         return hits

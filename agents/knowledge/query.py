@@ -9,12 +9,16 @@ from dataclasses import dataclass
 
 from agents.knowledge.embedders import CannotEmbed, Embedder, Floats
 from agents.knowledge.references import mentions
-from agents.knowledge.words import Word, analysed
+from agents.knowledge.shelf import Shelf
+from agents.knowledge.words import Word, analysed, english
 from agents.language import Language, language_of
 
 log = logging.getLogger(__name__)
 
 MAX_QUERY_CHARS = 1000  # the rest of a longer question is not searched for
+MAX_TRANSLATED = 12  # words of a query
+TRANSLATIONS = 4  # of a word
+SAME_MEANING = 0.75  # the least cosine of a translation
 REMEMBERED = 1000  # vectors of queries
 PATIENCE = 10  # seconds to wait for one, before going on by keyword
 
@@ -27,8 +31,36 @@ class Query:
     vector: Floats | None
 
     @classmethod
-    def of(cls, text: str, vector: Floats | None) -> "Query":
-        return cls(analysed(text), language_of(text), [n for n, _, _ in mentions(text)], vector)
+    def of(cls, text: str, vectors: Mapping[str, Floats], shelves: Sequence[Shelf]) -> "Query":
+        translated = {
+            analysed(word)[0].form: _translations(vectors[word], shelves)
+            for word in foreign_words(text, shelves)
+            if word in vectors
+        }
+        words = [w._replace(translations=translated.get(w.form, ())) for w in analysed(text)]
+        articles = [number for number, _, _ in mentions(text)]
+        return cls(words, language_of(text), articles, vectors.get(text))
+
+
+def foreign_words(text: str, shelves: Sequence[Shelf]) -> list[str]:
+    """English words that these documents, being partly Japanese, never use."""
+    if language_of(text) == "ja" or not any(shelf.lexicon for shelf in shelves):
+        return []
+    return [
+        word
+        for word in english(text)[:MAX_TRANSLATED]
+        if not any(len(shelf.postings.of(analysed(word)[0].form)[0]) for shelf in shelves)
+    ]
+
+
+def _translations(vector: Floats, shelves: Sequence[Shelf]) -> tuple[str, ...]:
+    """The documents' own words that mean nearly the same: bonus finds 賞与."""
+    close = {}
+    for words, vectors in (shelf.lexicon for shelf in shelves if shelf.lexicon):
+        if vectors.shape[1] == len(vector):
+            cosines = vectors @ vector
+            close |= {words[at]: cosines[at] for at in (cosines > SAME_MEANING).nonzero()[0]}
+    return tuple(sorted(close, key=close.__getitem__, reverse=True)[:TRANSLATIONS])
 
 
 class Glossary:

@@ -38,7 +38,7 @@ def rank(
         scores = KEYWORD_WEIGHT * match.scores + (0 if cosines is None else cosines)
         named = np.isin(articles, [number for number in query.articles if number])
         fused.append(scores + ARTICLE_BONUS * named)
-        strong |= named | _is_strong(match, cosines if calibrated else None)
+        strong |= _is_strong(query, match, cosines if calibrated else None, named)
         related |= named | (match.scores > 0)
         if cosines is not None:
             related |= cosines > RELATED_COSINE
@@ -47,21 +47,32 @@ def rank(
     scores = (2 * np.max(fused, axis=0) + np.mean(fused, axis=0)) / 3
     scores += DOCUMENT_WEIGHT * _best_in_document(scores, shelves)
     japanese = np.concatenate([shelf.japanese for shelf in shelves])
-    scores += LANGUAGE_BONUS * (japanese == (queries[0].language == "ja"))
+    familiar = japanese == (queries[0].language == "ja")
+    scores += LANGUAGE_BONUS * familiar
 
-    best = related.nonzero()[0]
-    if len(best) > limit:
-        best = np.sort(best[np.argpartition(-scores[best], limit)[:limit]])
-    return [
-        Ranked(*_place(int(at), shelves), float(scores[at]), bool(strong[at]))
-        for at in best[np.argsort(-scores[best], kind="stable")]
-    ]
+    best = _top(scores, related.nonzero()[0], limit)
+    if len(best) and strong[best[0]] and familiar[best[0]]:
+        strong &= familiar  # so that a rule is not quoted again in translation
+    return [Ranked(*_place(int(at), shelves), float(scores[at]), bool(strong[at])) for at in best]
 
 
-def _is_strong(match: Match, cosines: Floats | None) -> NDArray[np.bool_]:
-    if cosines is None:
-        return match.covered >= 0.45
-    return cosines + 0.5 * match.covered >= 0.6
+def _top(scores: Floats, among: NDArray[np.intp], limit: int) -> NDArray[np.intp]:
+    if len(among) > limit:
+        among = np.sort(among[np.argpartition(-scores[among], limit)[:limit]])
+    return among[np.argsort(-scores[among], kind="stable")]
+
+
+def _is_strong(
+    query: Query, match: Match, cosines: Floats | None, named: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """The weights are fitted, and benchmarks/declining.py says on what."""
+    shared = 0.5 * match.covered + 0.25 * match.scores
+    support = 0.15 * match.known + 0.4 * named
+    if cosines is not None:
+        return np.asarray(shared + support + cosines >= 0.75)
+    # Half of a long question is better evidence than half of a short one.
+    length = min(len({word.form for word in query.words if not word.compound}), 16)
+    return np.asarray(shared * length**0.5 + support >= 0.72)
 
 
 def _cosines(query: Query, shelves: Sequence[Shelf]) -> Floats | None:

@@ -6,6 +6,7 @@ Folders share nothing, not even word counts, so a search of some cannot be swaye
 import hashlib
 from bisect import bisect
 from collections.abc import Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
@@ -46,6 +47,13 @@ class Vectors:
         return np.maximum.reduceat(self.windows @ query, self._firsts)
 
 
+class Lexicon(NamedTuple):
+    """Japanese words of the documents, to put an English question's words into."""
+
+    words: Sequence[str]
+    vectors: Floats
+
+
 class Shelf:
     def __init__(
         self,
@@ -55,12 +63,14 @@ class Shelf:
         pieces: Sequence[Piece],
         postings: Postings,
         vectors: Vectors | None,
+        lexicon: Lexicon | None,
     ) -> None:
         self.folder = folder
         self.files = files
         self.pieces = pieces
         self.postings = postings
         self.vectors = vectors
+        self.lexicon = lexicon
         self.embedded = len(vectors.passages) if vectors else 0
         self.spans = list(map(range, starts, [*starts[1:], len(pieces)]))
         self.sizes = np.array([len(span) for span in self.spans if span], np.int32)

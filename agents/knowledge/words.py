@@ -28,6 +28,7 @@ class Word(NamedTuple):
     form: str  # the same for every spelling and inflection
     synonyms: tuple[str, ...] = ()  # ids of the dictionary's groups: 給与 and 賃金 share one
     compound: bool = False  # its parts follow it, as words of their own
+    translations: tuple[str, ...] = ()  # only a query's words have them
 
 
 class _Tools(threading.local):
@@ -44,8 +45,7 @@ _tools = _Tools()
 
 def analysed(text: str) -> list[Word]:
     found: list[Word] = []
-    plain = _CONTRACTION.sub("", unicodedata.normalize("NFKC", URL.sub(" ", text)).casefold())
-    for run in _RUN.finditer(plain):
+    for run in _RUN.finditer(_plain(text)):
         if run["japanese"]:
             found += _japanese(run[0])
         elif run[0] not in _STOP_WORDS:
@@ -57,6 +57,11 @@ def words(text: str) -> list[str]:
     return [word.form for word in analysed(text) if not word.compound]
 
 
+def english(text: str) -> list[str]:
+    """Its English words, as they were typed."""
+    return [word for word in re.findall("[a-z]{3,}", _plain(text)) if word not in _STOP_WORDS]
+
+
 def pairs(found: list[Word]) -> list[str]:
     """Neighbouring words, so that a phrase counts for more than its words scattered."""
     return [f"{a} {b}" for a, b in pairwise(word.form for word in found if not word.compound)]
@@ -66,6 +71,10 @@ def terms(text: str) -> list[str]:
     """Everything that a text can be found by."""
     found = analysed(text)
     return [term for word in found for term in (word.form, *word.synonyms)] + pairs(found)
+
+
+def _plain(text: str) -> str:
+    return _CONTRACTION.sub("", unicodedata.normalize("NFKC", URL.sub(" ", text)).casefold())
 
 
 def _japanese(run: str) -> Iterator[Word]:
