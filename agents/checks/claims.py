@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from agents.checks.arithmetic import Working, is_reached, is_span, workings_in
@@ -88,7 +89,8 @@ class _Audit:
             sourced = [f for f in operands if evidence.holds(f) or self._is_result(f)]
             rest = [f for f in operands if f not in sourced]
             if stated and not working.gives(stated) and not _continues(stated, claim, figures):
-                right = f" It comes to {float(working.values[0]):,.10g}." if working.values else ""
+                totals = [Decimal(v.numerator) / v.denominator for v in working.values]
+                right = f" It comes to {totals[0]:,.10g}." if totals else ""
                 shown = claim.text[operands[0].start : stated.end]
                 yield f'The working "{shown}" is wrong.{right} Check its figures and units.'
             elif all(self._asker.gave(f) or _is_constant(f) for f in rest) and (

@@ -1,3 +1,4 @@
+import random
 from datetime import date
 
 import pytest
@@ -6,6 +7,8 @@ from agents.checks.claims import faults_in
 from agents.citations import excerpt
 from agents.knowledge.passage import Passage
 from agents.question import Question, Turn
+from benchmarks.checks import cases
+from tests.support import needs_shared
 
 PASSAGES = [
     Passage(folder="rules", document="a.md", title="規程", section=section, text=text, **more)
@@ -120,6 +123,30 @@ def test_an_earlier_turn_gives_figures_too():
 
 def test_wrong_working_is_told_the_result():
     assert "7,500" in faults("3日 × 2,500円 = 8,500円です[1]。", "3日")[0]
+
+
+def test_no_jumble_of_working_and_layout_raises():
+    chance = random.Random(6)
+    pieces = [
+        *"0137×÷+=()|:/\n。-",
+        " - ",
+        "10日",
+        "2,500円",
+        "2月30日",
+        "9999年",
+        "9時",
+        "[2]",
+        "---",
+    ]
+    for _ in range(600):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 14)))
+        assert faults(f"{text}。99ドルです[1]", text[::2]), text
+
+
+@needs_shared
+def test_few_ideal_answers_are_rejected():
+    rejected = [bool(case.faults(case.ideal)) for case in cases()]
+    assert sum(rejected) <= 0.02 * len(rejected) > 0
 
 
 def test_a_quotation_finds_the_figure_across_languages():
