@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import Field
 
-from adapters.post import Post
-from adapters.posts import post_for, progress_post
+from adapters.job import Gone
+from adapters.post import Button, Post
+from adapters.posts import conclusion_post, post_for, progress_post
 from adapters.thread import Thread
-from agents.events import Conclusion, Event, Started
+from agents.events import Conclusion, Event, File, Reply, Started
 from agents.records import Options
 
 log = logging.getLogger(__name__)
+
+Buttons = Callable[[Sequence[Event], Conclusion], tuple[Button, ...]]
 
 
 class ChatOptions(Options):
@@ -21,12 +25,17 @@ class ChatOptions(Options):
 
     progress_interval: float = Field(3, ge=0)  # seconds between edits of the progress message
     retry_delay: float = Field(1, ge=0)  # seconds before a failed post is first tried again
+    conclusion_only: bool = False  # post no expert's reply, and so nothing unchecked
+    command_in_channel: bool = False  # /policy answers where it was typed, not in a DM
+    attachment_mb: float = Field(20, gt=0)
     allow_outsiders: bool = False  # guests and other organisations get company-wide documents
     access_interval: float = Field(240, ge=0, le=300)  # seconds for which a membership is trusted
     access_timeout: float = Field(5, gt=0)  # seconds to wait for one to be looked up
 
 
-async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOptions) -> None:
+async def deliver(
+    events: AsyncIterator[Event], thread: Thread, options: ChatOptions, buttons: Buttons
+) -> None:
     """Post events in order. The pipeline runs ahead, so a slow platform never holds it up."""
     queue: asyncio.Queue[Event | None] = asyncio.Queue()
 
@@ -42,8 +51,12 @@ async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOpt
     try:
         while event := await queue.get():
             await progress.show(event)
-            if post := post_for(event):
-                await _put(thread, event, post)
+            if isinstance(event, Conclusion):
+                await _conclude(thread, progress.events, event, options, buttons)
+            elif not isinstance(event, File) and not (
+                isinstance(event, Reply) and options.conclusion_only
+            ):
+                await _best_effort(thread.add, event)
         await pipeline
         await progress.finish()
     finally:
@@ -51,12 +64,29 @@ async def deliver(events: AsyncIterator[Event], thread: Thread, options: ChatOpt
         progress.cancel()
 
 
-async def _put(thread: Thread, event: Event, post: Post) -> None:
+async def _conclude(
+    thread: Thread,
+    events: Sequence[Event],
+    conclusion: Conclusion,
+    options: ChatOptions,
+    buttons: Buttons,
+) -> None:
+    for correction in () if options.conclusion_only else conclusion.corrections:
+        await _best_effort(thread.put, correction)
+    post = replace(conclusion_post(conclusion), buttons=buttons(events, conclusion))
+    await thread.add(conclusion.key, post)
+    for file in events:  # last, because a file shows up late
+        if isinstance(file, File):
+            await thread.add(file.key, Post("notice", file.language, file.name, file=file))
+
+
+async def _best_effort(show: Callable[[str, Post], Awaitable[str]], event: Event) -> None:
     try:
-        await thread.put(event.key, post)
+        if post := post_for(event):
+            await show(event.key, post)
+    except Gone:
+        raise
     except Exception as error:
-        if isinstance(event, Conclusion):
-            raise
         log.warning("%s was not posted, but the conclusion may still be: %s", event.key, error)
 
 
@@ -66,13 +96,13 @@ class Progress:
     def __init__(self, thread: Thread, interval: float) -> None:
         self._thread = thread
         self._interval = interval
-        self._events: list[Event] = []
+        self.events: list[Event] = []
         self._changed = asyncio.Event()
         self._concluded = asyncio.Event()
         self._editor: asyncio.Task[None] | None = None
 
     async def show(self, event: Event) -> None:
-        self._events.append(event)
+        self.events.append(event)
         if isinstance(event, Started):
             await self._put()  # awaited only this once, to stand first in the thread
             self._editor = asyncio.create_task(self._keep_editing())
@@ -93,7 +123,7 @@ class Progress:
         while not self._concluded.is_set():
             await self._changed.wait()
             self._changed.clear()
-            if not isinstance(self._events[-1], Conclusion):
+            if not isinstance(self.events[-1], Conclusion):
                 await self._put()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._concluded.wait(), self._interval)
@@ -101,6 +131,9 @@ class Progress:
 
     async def _put(self) -> None:
         try:
-            await self._thread.put("progress", progress_post(self._events))
+            await self._thread.put("progress", progress_post(self.events))
+        except Gone:
+            if not self._editor:
+                raise  # no work is worth starting; later, the next post finds it out
         except Exception as error:
             log.warning("The progress message was not updated: %s", error)

@@ -1,14 +1,30 @@
 """What an adapter hands over, and what it needs from the rest of the program."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from agents.events import Event
 from agents.records import Record
 
 if TYPE_CHECKING:
     from aiohttp import web
 
     from adapters.thread import Thread
+
+Action = Literal["helpful", "unhelpful", "ask_person", "confirm_ask", "share"]
+
+
+class Upload(Record):
+    """A file on a message. The worker fetches it, after the message has been acknowledged."""
+
+    name: str
+    size: int | None = None
+    source: dict[str, Any]  # what the platform needs in order to fetch it
+
+
+class Press(Record):
+    action: Action
+    about: str  # the id of the job under whose answer the button stood
 
 
 class Job(Record):
@@ -22,17 +38,37 @@ class Job(Record):
     private: bool  # nobody but the asker will see the answer
     address: dict[str, Any]  # what the platform needs in order to reply
     external: bool = False  # asked in a channel that another organisation may share
+    shareable: bool = False  # typed in a channel, though answered in private
+    uploads: tuple[Upload, ...] = ()
+    press: Press | None = None  # set for a button, which is owed its effect
 
 
 Submit = Callable[[Job], Awaitable[None]]
 """Stores a job and returns at once. Submitting the same id again does nothing."""
 
 
-class Store(Protocol):
-    async def message_id(self, job_id: str, key: str) -> str | None:
-        """The message that was posted under this key, if one was."""
+class Gone(Exception):
+    """The question was deleted or the bot removed. Nobody is waiting, so the job stops quietly."""
 
-    async def record_message(self, job_id: str, key: str, message_id: str) -> None: ...
+
+class Store(Protocol):
+    async def job(self, job_id: str) -> Job | None: ...
+
+    async def events(self, job_id: str) -> dict[str, Event]: ...
+
+    async def last_job(self, conversation: str) -> Job | None:
+        """The conversation's latest message to Sodan."""
+
+    async def claim_post(self, job_id: str, key: str) -> tuple[bool, str | None]:
+        """Whether this is the first try at a post, and its message's id if one is recorded."""
+
+    async def record_message(self, job_id: str, key: str, message_id: str) -> str:
+        """Returns the id that stands, which is another's if another worker was first."""
+
+    async def rate(self, job_id: str, user: str, helpful: bool, reason: str) -> None: ...
+
+    async def first_meeting(self, user: str) -> bool:
+        """True once for each person, so that nobody is welcomed twice."""
 
 
 class Directory(Protocol):
@@ -64,3 +100,21 @@ class Platform(Protocol):
 
     async def thread(self, job: Job) -> "Thread":
         """Where this job's posts go."""
+
+    async def surroundings(self, job: Job) -> str:
+        """What people had said in the thread where Sodan was mentioned, if it can be read."""
+
+    async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
+        """Raises Unreadable, with the cause."""
+
+    async def in_private(self, job: Job) -> Job:
+        """The same message, as a new job in the asker's DM."""
+
+    async def name_of(self, job: Job) -> str:
+        """The asker, as a colleague could find them."""
+
+    async def contact_thread(self, job: Job, addresses: Sequence[str]) -> "Thread | None":
+        """The first of these channels or people that is on this platform."""
+
+    async def share_thread(self, job: Job) -> "Thread | None":
+        """The channel that a shareable job was typed in."""

@@ -3,8 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.events import Citation
+from adapters.job import Press
+from agents.events import Citation, File
 from agents.language import Language
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    press: Press
 
 
 @dataclass(frozen=True)
@@ -17,3 +24,6 @@ class Post:
     heading: str = ""
     note: str = ""  # small print
     citations: tuple[Citation, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    generated: bool = False  # a model wrote it
+    file: File | None = None  # a post with a file shows that alone

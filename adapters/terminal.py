@@ -10,7 +10,7 @@ from rich.text import Text
 from adapters import markup
 from adapters.post import Post
 from adapters.posts import post_for, progress_post, source_name
-from agents.events import Event, Started
+from agents.events import Conclusion, Event, Started
 
 _FORMS = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
 _STYLES = {
@@ -31,7 +31,8 @@ async def show(events: AsyncIterator[Event]) -> list[Event]:
         async for event in events:
             seen.append(event)
             spinner.stop()
-            if post := post_for(event):
+            corrections = event.corrections if isinstance(event, Conclusion) else ()
+            for post in filter(None, map(post_for, [*corrections, event])):
                 for part in _drawn(post):
                     out.print(part)
             spinner.update(Text(progress_post(seen).text))
@@ -47,7 +48,7 @@ async def show_json(events: AsyncIterator[Event]) -> list[Event]:
     seen = []
     async for event in events:
         seen.append(event)
-        print(event.model_dump_json(exclude={"passages"}), flush=True)
+        print(event.model_dump_json(exclude={"passages", "data"}), flush=True)
     return seen
 
 

@@ -7,12 +7,21 @@ from adapters.post import Post
 
 
 class Place(Protocol):
-    """One thread or chat on one platform. It retries what is worth retrying, then raises."""
+    """One thread or chat on one platform. It retries what is worth retrying, then raises.
+
+    It raises Gone if there is no longer anyone to post to.
+    """
 
     async def send(self, post: Post, tag: str) -> str:
         """Post, and return the message's id. `tag` is unique to this job and post."""
 
+    async def resend(self, post: Post, tag: str) -> str:
+        """As `send`, for a post that may have arrived already, whole or in part. Where the
+        platform cannot say, post it: twice is better than never."""
+
     async def edit(self, message_id: str, post: Post) -> None: ...
+
+    async def delete(self, message_id: str) -> None: ...
 
 
 class Thread:
@@ -20,12 +29,29 @@ class Thread:
         self._job_id = job_id
         self._place = place
         self._store = store
+        self._posted: dict[str, str] = {}
 
     async def put(self, key: str, post: Post) -> str:
         """Post, or edit what was posted under this key. Returns the message's id."""
-        if (message_id := await self._store.message_id(self._job_id, key)) is not None:
+        message_id, is_new = await self._once(key, post)
+        if not is_new:
             await self._place.edit(message_id, post)
-            return message_id
-        message_id = await self._place.send(post, f"{self._job_id}/{key}")
-        await self._store.record_message(self._job_id, key, message_id)
         return message_id
+
+    async def add(self, key: str, post: Post) -> str:
+        """Post, unless something stands under this key: it may have been corrected since."""
+        return (await self._once(key, post))[0]
+
+    async def _once(self, key: str, post: Post) -> tuple[str, bool]:
+        if key in self._posted:
+            return self._posted[key], False
+        first_try, standing = await self._store.claim_post(self._job_id, key)
+        ours = None
+        if standing is None:
+            send = self._place.send if first_try else self._place.resend
+            ours = await send(post, f"{self._job_id}/{key}")
+            standing = await self._store.record_message(self._job_id, key, ours)
+            if standing != ours:
+                await self._place.delete(ours)
+        self._posted[key] = standing
+        return standing, first_try and standing == ours

@@ -41,3 +41,70 @@ APOLOGY = Phrase(
     en="Sorry, something went wrong and I could not answer. Please try again. "
     "If it goes on, give your administrator the reference {reference}.",
 )
+
+CORRECTED = Phrase(ja="訂正", en="Corrected")
+DESKS = {
+    "contract": Phrase(ja="契約書レビュー", en="Contract review"),
+    "questionnaire": Phrase(ja="チェックシート記入", en="Questionnaire"),
+}
+
+BUTTONS = {
+    "helpful": Phrase(ja="👍", en="👍"),
+    "unhelpful": Phrase(ja="👎", en="👎"),
+    "ask_person": Phrase(ja="担当者に聞く", en="Ask a person"),
+    "confirm_ask": Phrase(ja="この内容で送る", en="Send this"),
+    "share": Phrase(ja="チャンネルに共有", en="Share to channel"),
+}
+RATED = Phrase(ja="フィードバックをありがとうございます。", en="Thank you for the feedback.")
+WHAT_WAS_WRONG = Phrase(ja="どこが問題でしたか?（任意）", en="What was wrong? (optional)")
+SEND = Phrase(ja="送信", en="Send")
+EXPIRED = Phrase(ja="この回答の保存期間は過ぎました。", en="This answer is no longer stored.")
+ASKER_ONLY = Phrase(
+    ja="このボタンは質問した方だけが使えます。", en="Only the person who asked can use this button."
+)
+NOT_ALLOWED = Phrase(
+    ja="この回答は、ほかの場所へは送れません。", en="This answer cannot be sent anywhere else."
+)
+SHARED_BY = Phrase(ja="{name} さんが共有しました", en="Shared by {name}")
+SHARED = Phrase(ja="チャンネルに共有しました。", en="Shared to the channel.")
+NOT_SHARED = Phrase(
+    ja="そのチャンネルには投稿できませんでした。Sodanをチャンネルに招待してください。",
+    en="I could not post in that channel. Please invite Sodan to it.",
+)
+QUESTION_FROM = Phrase(ja="{name} さんからの質問", en="A question from {name}")
+WILL_SEND = Phrase(ja="次の内容を {contact} に送ります", en="This will be sent to {contact}")
+SENT = Phrase(ja="{contact} に送りました", en="Sent to {contact}")
+ASK_DIRECTLY = Phrase(
+    ja="ここからは送れないため、{contact} に直接お問い合わせください。",
+    en="I cannot send it from here. Please ask {contact} directly.",
+)
+NO_CONTACT = Phrase(
+    ja="問い合わせ先がまだ設定されていません。上司または担当部署にお問い合わせください。",
+    en="No contact has been set up yet. Please ask your manager or the department in charge.",
+)
+
+UNREADABLE_KIND = Phrase(
+    ja="読めるのは Word (.docx)、PDF、Excel (.xlsx)、CSV、テキストです。画像は読めません。",
+    en="I read Word (.docx), PDF, Excel (.xlsx), CSV and text files, and no images.",
+)
+FILE_TOO_BIG = Phrase(
+    ja="上限の{limit:g} MBを超えています。", en="It is over the {limit:g} MB limit."
+)
+TOO_MANY_FILES = Phrase(
+    ja="一度に読めるファイルは{limit}個までです。", en="I read at most {limit} files at a time."
+)
+
+WELCOME = Phrase(ja="Sodan（相談）へようこそ", en="Welcome to Sodan")
+WHAT_I_KNOW = Phrase(ja="**読んでいる文書**", en="**What I know**")
+KNOWS = Phrase(ja="- {title}（{count}件）: {some}", en="- {title} ({count}): {some}")
+UPDATED = Phrase(ja="最終更新: {date}", en="Last updated: {date}")
+WHO_CAN_SEE = Phrase(
+    ja="**質問が見える人**\n"
+    "チャンネルでの質問は、そのチャンネルの全員に見えます。ダイレクトメッセージは、ご自身で送らない限り"
+    "誰にも転送されません。質問は一定期間保存され、サーバーの管理者は閲覧できます。AIモデルを使う設定では、"
+    "その提供元に送信されます。管理者向けの集計に名前は出ません。",
+    en="**Who can see your questions**\n"
+    "In a channel, everyone there. A direct message is forwarded to nobody unless you send it. "
+    "Questions are stored for a time, where whoever runs the server can read them, and go to the "
+    "AI model's provider if one is set up. Reports name no one.",
+)

@@ -90,7 +90,9 @@ class Consultation:
             name=expert.name, description=expert.description, instructions=expert.instructions
         )
         while True:
-            has_source = bool(self.team.web) if expert.is_general else bool(expert.folders)
+            has_source = (
+                self.team.web and not self.plan.personal if expert.is_general else expert.folders
+            )
             may_search = has_source and self.searches < limits.max_searches
             may_call = self.tool_calls < limits.max_tool_calls
             tools = expert.tools_open_to(self.question) if may_call else []

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from agents.records import Options
 
@@ -24,14 +24,14 @@ def language_of(text: str) -> Language:
 
 
 def joined(language: Language, *sentences: str) -> str:
-    return ("" if language == "ja" else " ").join(sentences)
+    return ("" if language == "ja" else " ").join(filter(None, sentences))
 
 
 class Phrase(Options):
     """The same words in both languages. Call it with a language and its `{blanks}`."""
 
-    ja: str
-    en: str
+    ja: str = Field(min_length=1)
+    en: str = Field(min_length=1)
 
     @model_validator(mode="before")
     @classmethod

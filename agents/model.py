@@ -66,7 +66,14 @@ class Models:
         self.options = options
         self._by_agent = by_agent
         self._slots = asyncio.Semaphore(options.concurrency)
+        # A desk holds this around each piece of work. Its backlog then waits here, and a
+        # question gets the next free slot.
+        self.bulk = asyncio.Semaphore(options.concurrency)
         self._advice_given: set[str] = set()
+
+    @property
+    def available(self) -> bool:
+        return self._client is not None
 
     async def ask(self, agent: str, shape: type[Shape], messages: "list[Message]") -> Shape:
         """Raises ModelError, whatever went wrong."""

@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from dataclasses import replace
 
+from agents.desks.handoffs import at_desks
 from agents.events import Conclusion, Event, Started
 from agents.expert import consult
+from agents.memory import recalled
 from agents.planner import make_plan
-from agents.question import Question, remembered
-from agents.reception import settled_at_once
+from agents.question import Question
+from agents.reception import settled_at_once, settled_by_plan, unread_files
 from agents.stages import Stages, fastest_first
 from agents.supervisor import conclude
 from agents.team import Team
@@ -21,21 +22,26 @@ async def answer(
 
     A stage whose key is in `done` is yielded again, not run: that is how an answer resumes.
     """
-    done = done or {}
-    if settled := settled_at_once(question, team, done.values()):
+    stages = Stages(done or {})
+    if settled := settled_at_once(question, team, stages.done.values()):
         yield settled
         return
+    question = recalled(question, team)
     yield Started(key="started", language=question.language)
 
-    stages = Stages(done)
-    question = _with_usable_history(question, team)
     plan = await stages.run("plan", make_plan, question, team)
     yield plan
-    if plan.clarify:
-        yield Conclusion(
-            key="conclusion", language=plan.language, status="clarify", text=plan.clarify
-        )
+    if notice := unread_files(question, plan):
+        yield notice
+    if settled := settled_by_plan(question, plan, team):
+        yield settled
         return
+
+    async with aclosing(at_desks(question, plan, team, stages)) as desk_work:
+        async for event in desk_work:
+            yield event
+            if isinstance(event, Conclusion):
+                return
 
     replies = []
     consultations = (
@@ -48,9 +54,3 @@ async def answer(
             yield reply
 
     yield await stages.run("conclusion", conclude, question, plan, replies, team)
-
-
-def _with_usable_history(question: Question, team: Team) -> Question:
-    folders = [folder.name for folder in team.folders_open_to(question.audience)]
-    history = remembered(question.history, folders, team.limits.history_chars)
-    return replace(question, history=history)

@@ -1,12 +1,15 @@
 """All that the orchestrator is told. It keeps no state of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
-from agents.events import Conclusion, Event
+from agents.events import Conclusion, Desk, Event
 from agents.knowledge.folder import Audience
 from agents.language import Language, language_of
+
+ANSWER_CHARS = 2000  # recalled of an answer; only a desk's are longer, and it keeps its own state
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,22 @@ class Asker:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A file in a conversation. It never enters the company's index."""
+
+    name: str
+    data: bytes = field(default=b"", repr=False)
+    problem: str | None = None  # why it cannot be read
+    pasted: bool = False  # it is the message itself, which was too long for a question
+
+
+@dataclass(frozen=True)
 class Turn:
     """An earlier message in the conversation, and the events that answered it."""
 
     text: str
     events: Sequence[Event]
+    attachments: Sequence[Attachment] = ()
 
     @property
     def conclusion(self) -> Conclusion | None:
@@ -30,7 +44,8 @@ class Turn:
 
     @property
     def answer(self) -> str:
-        return self.conclusion.text if self.conclusion else ""
+        text = self.conclusion.text if self.conclusion else ""
+        return text if len(text) <= ANSWER_CHARS else f"{text[:ANSWER_CHARS]}…"
 
     @property
     def folders(self) -> frozenset[str]:
@@ -45,6 +60,8 @@ class Question:
     experts: Sequence[str] = ()  # overrides the planner's choice
     asker: Asker | None = None
     today: date = field(default_factory=date.today)
+    attachments: Sequence[Attachment] = ()
+    earlier: Sequence[Turn] = ()  # set by the pipeline: all of the history, fitting a prompt or not
 
     @property
     def language(self) -> Language:
@@ -52,23 +69,19 @@ class Question:
         texts = [self.text, *(turn.text for turn in reversed(self.history))]
         return language_of(next((text for text in texts if any(map(str.isalpha, text))), ""))
 
+    @property
+    def files(self) -> list[Attachment]:
+        """The conversation's readable files, newest first."""
+        messages: list[Question | Turn] = [self, *reversed(self.earlier)]
+        return [file for message in messages for file in message.attachments if not file.problem]
 
-def remembered(history: Sequence[Turn], open_folders: Iterable[str], budget: int) -> list[Turn]:
-    """The latest turns since a reset that fit the budget and that this audience may see.
+    @property
+    def open_desk(self) -> Desk | None:
+        """The desk that gave the last answer."""
+        last = self.earlier[-1].conclusion if self.earlier else None
+        return last.desk.desk if last and last.desk else None
 
-    Old turns are dropped whole, never summarised, so that each keeps its provenance.
-    """
-    visible = frozenset(open_folders)
-    kept: list[Turn] = []
-    for turn in reversed(history):
-        courtesy = turn.conclusion.courtesy if turn.conclusion else None
-        if courtesy == "reset":
-            break
-        refused = turn.conclusion and turn.conclusion.status == "refused"
-        if courtesy or refused or not turn.folders <= visible:
-            continue
-        budget -= len(turn.text) + len(turn.answer)
-        if budget < 0:
-            break
-        kept.append(turn)
-    return kept[::-1]
+    def desk_data(self, desk: Desk) -> dict[str, Any] | None:
+        """Where that desk left off, even if other questions came between."""
+        states = (turn.conclusion.desk for turn in reversed(self.earlier) if turn.conclusion)
+        return next((state.data for state in states if state and state.desk == desk), None)

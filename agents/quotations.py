@@ -94,6 +94,8 @@ async def _for_plan(question: Question, plan: Plan, team: Team) -> list[Passage]
 
 def whom_to_ask(question: Question, plan: Plan, team: Team) -> str:
     language, experts = plan.language, [team.experts[name] for name in plan.experts]
+    if plan.personal:
+        return ""  # the usual contact, or a manager, may be the very person concerned
     contact = next((expert.contact for expert in experts if expert.contact), None)
     advice = [
         wording.ASK_CONTACT(language, contact=contact) if contact else wording.ASK_SOMEONE(language)

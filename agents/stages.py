@@ -30,14 +30,14 @@ def count_call(call: ModelCall) -> None:
 
 class Stages:
     def __init__(self, done: Mapping[str, Event]) -> None:
-        self._done = done
+        self.done = done
 
     async def run(
         self, key: str, work: Callable[P, Awaitable[S]], *args: P.args, **kwargs: P.kwargs
     ) -> S:
         """The event stored under `key`, or else what `work` makes, with its key and its cost."""
-        if key in self._done:
-            return cast(S, self._done[key])
+        if key in self.done:
+            return cast(S, self.done[key])
         calls: list[ModelCall] = []
         started, token = time.monotonic(), _calls.set(calls)
         try:

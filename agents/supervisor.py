@@ -10,7 +10,6 @@ from agents.checks.checker import Fault, judge
 from agents.checks.drafts import clarifying_faults, company_faults, general_faults
 from agents.citations import citation, cite, cited_numbers, without_markers
 from agents.events import Conclusion, Plan, Reply
-from agents.knowledge.passage import folders_of
 from agents.language import joined
 from agents.model import ModelError
 from agents.question import Question
@@ -22,6 +21,22 @@ log = logging.getLogger(__name__)
 
 
 async def conclude(
+    question: Question, plan: Plan, replies: Sequence[Reply], team: Team
+) -> Conclusion:
+    conclusion = await _concluded(question, plan, replies, team)
+    text, folders = conclusion.text, conclusion.folders.union(*(reply.folders for reply in replies))
+    if plan.personal:
+        text += "\n\n" + _in_confidence(plan, team)
+    return conclusion.model_copy(update={"text": text, "folders": folders})
+
+
+def _in_confidence(plan: Plan, team: Team) -> str:
+    contact = team.limits.personal_contact
+    whom = [wording.PERSONAL_CONTACT(plan.language, contact=contact)] if contact else []
+    return joined(plan.language, wording.PERSONAL(plan.language), *whom)
+
+
+async def _concluded(
     question: Question, plan: Plan, replies: Sequence[Reply], team: Team
 ) -> Conclusion:
     # The plan's order, not the race's, so that the same replies make the same prompt.
@@ -56,12 +71,7 @@ class Supervisor:
             if not self.judged and error.trouble != "unchecked":
                 with suppress(ModelError):  # the replies are in the thread, draft or no draft
                     await self._objections(conclusion.text, conclusion.status)
-        return conclusion.model_copy(
-            update={
-                "corrections": tuple(self.corrections.values()),
-                "folders": conclusion.folders | folders_of(self.evidence.passages),
-            }
-        )
+        return conclusion.model_copy(update={"corrections": tuple(self.corrections.values())})
 
     async def _approved(self) -> Conclusion:
         language = self.plan.language

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from agents.desks.options import DeskOptions
 from agents.knowledge.folder import Audience, Folder
 from agents.knowledge.library import Library
 from agents.language import Phrase
@@ -24,6 +25,8 @@ class Limits(Options):
     min_experts: int = Field(2, ge=1)
     max_length: int = Field(2000, ge=200)  # characters in a reply or a conclusion
     question_chars: int = Field(4000, ge=1)
+    paste_chars: int = Field(50_000, ge=1)  # of a document pasted for a desk
+    personal_contact: str | None = None  # for harassment, health and the like
     max_searches: int = Field(1, ge=0)  # further searches that an expert may ask for
     max_tool_calls: int = Field(4, ge=0)  # by one expert for one question
     max_revisions: int = Field(2, ge=0)  # times that a conclusion is sent back
@@ -40,6 +43,7 @@ class Expert:
     folders: tuple[Folder, ...] = ()
     tools: tuple[Tool, ...] = ()
     contact: str | None = None
+    forward_to: tuple[str, ...] = ()  # where the contact is, as each platform names it
     timeout: float | None = None
 
     @property
@@ -61,10 +65,16 @@ class Team:
     models: Models
     limits: Limits = field(default_factory=Limits)
     web: "Web | None" = None
+    desks: DeskOptions = field(default_factory=DeskOptions)
+    playbook: tuple[Folder, ...] = ()  # read by the contract desk alone
+
+    @property
+    def folders(self) -> list[Folder]:
+        read = [folder for expert in self.experts.values() for folder in expert.folders]
+        return list(dict.fromkeys([*read, *self.playbook]))
 
     def folders_open_to(self, audience: Audience) -> list[Folder]:
-        experts = self.experts.values()
-        return list(dict.fromkeys(f for e in experts for f in e.folders_open_to(audience)))
+        return [folder for folder in self.folders if folder.is_open_to(audience)]
 
     def experts_open_to(self, audience: Audience) -> list[Expert]:
         """An expert with no sources for this audience has nothing to say, so is not named."""

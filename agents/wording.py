@@ -7,10 +7,12 @@ HELP = Phrase(
     ja="社内の文書をもとに、質問にお答えします。たとえば:\n"
     "- リモートワークは週に何日までできますか?\n"
     "- 出張の宿泊費の上限はいくらですか?\n"
+    "契約書やチェックシートを添付すると、レビューや記入もできます。\n"
     "続けて質問もできます。話題を変えるときは「リセット」と送ってください。",
     en="I answer questions from the company's documents. For example:\n"
     "- How many days a week can I work remotely?\n"
     "- What is the hotel limit on a business trip?\n"
+    "Attach a contract to have it reviewed, or a questionnaire to have it filled in.\n"
     'You can ask follow-up questions. Send "reset" to start a new topic.',
 )
 RESET = Phrase(
@@ -19,8 +21,8 @@ RESET = Phrase(
 )
 THANKS = Phrase(ja="また、いつでもご相談ください。", en="Ask me any time.")
 TOO_LONG = Phrase(
-    ja="質問が長すぎます。{limit:,}文字以内にまとめてください。",
-    en="That is too long for a question. Please keep it within {limit:,} characters.",
+    ja="質問が長すぎます。{limit:,}文字以内にまとめるか、文書はファイルで添付してください。",
+    en="That is too long for a question. Keep it within {limit:,} characters, or attach a file.",
 )
 ACCESS_CHANGED = Phrase(
     ja="回答の途中で文書の閲覧範囲が変わりました。もう一度質問してください。",
@@ -97,4 +99,25 @@ BELOW_LAW = Phrase(
 ASK_IN_PRIVATE = Phrase(
     ja="ご自身の情報は、ダイレクトメッセージで聞いていただければ調べられます。",
     en="I can look up your own records only in a direct message.",
+)
+
+MOVED = Phrase(
+    ja="この件はダイレクトメッセージでお答えします。届かないときは、私に直接送ってください。",
+    en="I will answer this in a direct message. If none arrives, please message me directly.",
+)
+PERSONAL = Phrase(
+    ja="この内容は誰にも転送されず、集計にも含まれません。",
+    en="This is not forwarded to anyone, and stays out of reports.",
+)
+PERSONAL_CONTACT = Phrase(ja="相談窓口: {contact}", en="You can talk to {contact} in confidence.")
+NO_DESK = Phrase(
+    ja="どのようにお手伝いしましょうか? 契約書の要約や修正案、チェックシートの記入ができます。",
+    en="What shall I do? I can summarize or redline a contract, or fill in a questionnaire.",
+)
+UNREADABLE = Phrase(ja="{name} は読めませんでした。{cause}", en="I could not read {name}. {cause}")
+UNUSED = Phrase(
+    ja="{name} はこの回答には使っていません。"
+    "ファイルは契約書のレビューとチェックシートの記入に使えます。",
+    en="I did not use {name} for this answer. "
+    "I use files to review contracts and fill in questionnaires.",
 )

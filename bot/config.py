@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints, ValidationError, model_validator
 
 from adapters.delivery import ChatOptions
+from agents.desks.options import DeskOptions
 from agents.errors import SodanError
 from agents.knowledge.options import SearchOptions
+from agents.knowledge.readers.document import Unreadable
 from agents.knowledge.readers.text import decode
 from agents.language import Phrase
 from agents.model import ModelOptions
@@ -23,6 +25,7 @@ class FolderTable(Options):
     path: str
     groups: Annotated[list[str], Field(min_length=1)] | None = None
     url: WebAddress | None = None
+    external: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -51,10 +54,15 @@ class ExpertTable(Options):
     description: str | None = None
     instructions: str = ""
     contact: str | None = None
+    forward_to: list[str] = []
     docs: list[FolderTable] = []
     tools: list[ToolTable] = []
     model: str | None = None
     timeout: float | None = Field(None, gt=0)
+
+
+class DesksTable(DeskOptions):
+    playbook: list[FolderTable] = []
 
 
 class Config(Options):
@@ -63,15 +71,19 @@ class Config(Options):
     search: SearchOptions = SearchOptions()
     glossary: dict[str, str | list[str]] = {}
     answers: Limits = Limits()
+    desks: DesksTable = DesksTable()
     web: WebTable = WebTable()
     chat: ChatOptions = ChatOptions()
 
 
 def read_config(path: Path) -> Config:
     try:
-        return Config.model_validate(tomllib.loads(decode(path.read_bytes())))
+        text = decode(path.read_bytes()).replace("\xa0", " ")  # as pasted from a web page
+        return Config.model_validate(tomllib.loads(text))
     except OSError as error:
         raise SodanError(f"Cannot open {path}: {error.strerror}. Check SODAN_CONFIG.") from error
+    except Unreadable as error:
+        raise SodanError(f"{path}: {error}") from error
     except tomllib.TOMLDecodeError as error:
         raise SodanError(
             f"{path} is not valid TOML: {error}. Use straight quotes, and / in paths."

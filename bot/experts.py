@@ -12,26 +12,38 @@ from bot.settings import Settings
 from bot.tools import load_tool
 
 SAMPLE = Path(__file__).parent / "sample"
-RESERVED = ("planner", "summarizer", "checker", "conclusion")
+RESERVED = ("planner", "summarizer", "checker", "grader", "contract", "questionnaire", "conclusion")
 
 
 def experts_of(settings: Settings) -> dict[str, Expert]:
     experts = {expert.name: expert for expert in DEFAULT_EXPERTS}
-    base = settings.config_path.parent if settings.config_path else Path()
     for name, table in settings.config.experts.items():
-        experts[name] = _configured(name, table, experts.get(name), base)
+        experts[name] = _configured(name, table, experts.get(name), settings.base)
     if settings.uses_sample:
-        for name in ("rules", "sales"):
-            sample = Folder(f"sample/{name}", SAMPLE / name)
-            experts[name] = replace(experts[name], folders=(sample,))
+        experts["rules"] = replace(experts["rules"], folders=(_sample("rules"),))
+        experts["sales"] = replace(
+            experts["sales"], folders=(_sample("sales"), _sample("external"))
+        )
     elif settings.docs:
         experts |= _reading(settings.docs, experts)
-    _check_folders(folders_of(experts))
+    if not folders_of(experts) and not any(expert.tools for expert in experts.values()):
+        raise SodanError('No expert has documents. Under [experts.rules], add docs = ["a/folder"].')
+    _check_folders([*folders_of(experts), *playbook_of(settings)])
     return experts
+
+
+def playbook_of(settings: Settings) -> tuple[Folder, ...]:
+    if settings.uses_sample:
+        return (_sample("playbook"),)
+    return tuple(_folder(table, settings.base) for table in settings.config.desks.playbook)
 
 
 def folders_of(experts: dict[str, Expert]) -> list[Folder]:
     return list(dict.fromkeys(folder for expert in experts.values() for folder in expert.folders))
+
+
+def _sample(name: str) -> Folder:
+    return Folder(f"sample/{name}", SAMPLE / name, external=name == "external")
 
 
 def _configured(name: str, table: ExpertTable, default: Expert | None, base: Path) -> Expert:
@@ -50,6 +62,7 @@ def _configured(name: str, table: ExpertTable, default: Expert | None, base: Pat
         folders=tuple(_folder(docs, base) for docs in table.docs),
         tools=tuple(load_tool(tool.function, tool.personal, base) for tool in table.tools),
         contact=table.contact,
+        forward_to=tuple(table.forward_to),
         timeout=table.timeout,
     )
 
@@ -57,7 +70,9 @@ def _configured(name: str, table: ExpertTable, default: Expert | None, base: Pat
 def _folder(table: FolderTable, base: Path) -> Folder:
     written = Path(table.path.replace("\\", "/"))
     path = (base / written).resolve()
-    return Folder(written.as_posix(), path, frozenset(table.groups or ()), table.url)
+    return Folder(
+        written.as_posix(), path, frozenset(table.groups or ()), table.url, table.external
+    )
 
 
 def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
@@ -70,7 +85,7 @@ def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
     def folder(path: Path) -> Folder:
         nearest = next((configured[p] for p in (path, *path.parents) if p in configured), None)
         groups = nearest.groups if nearest else frozenset()
-        return configured.get(path) or Folder(path.as_posix(), path, groups)
+        return configured.get(path) or Folder(path.as_posix(), path, groups, external=not groups)
 
     inside = {path.name.lower(): path for path in root.iterdir() if path.is_dir()}
     changed = {}
@@ -82,8 +97,6 @@ def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
 
 
 def _check_folders(folders: list[Folder]) -> None:
-    if not folders:
-        raise SodanError('No expert has documents. Under [experts.rules], add docs = ["a/folder"].')
     seen: dict[Path, Folder] = {}
     for folder in folders:
         if not folder.path.is_dir():

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 from aiohttp import web
 
@@ -10,6 +11,7 @@ from adapters.access import Access
 from adapters.job import Platform
 from adapters.slack import slack_platform
 from adapters.teams import teams_platform
+from adapters.welcome import welcome
 from agents.errors import SodanError
 from agents.knowledge.folder import Folder
 from bot.queue import Queue
@@ -38,13 +40,15 @@ async def serving(
         team = await stack.enter_async_context(open_team(settings, watch=True))
         chat = settings.config.chat
         platforms: dict[str, Platform] = {}
-        folders = [folder for expert in team.experts.values() for folder in expert.folders]
+        folders = team.folders
         groups = frozenset(group for folder in folders for group in folder.groups)
         access = Access(groups, chat.allow_outsiders)
-        queue = Queue(journal, Worker(team, journal, platforms, chat, access).run)
+        queue: Queue = Queue(journal, lambda job_id: worker.run(job_id))
+        worker = Worker(team, journal, platforms, chat, access, queue.submit)
 
-        slack = slack_platform(settings.environ, chat, queue.submit, journal)
-        teams = teams_platform(settings.environ, chat, queue.submit, journal, dev=teams_dev)
+        services = (settings.environ, chat, queue.submit, journal, partial(welcome, team))
+        slack = slack_platform(*services)
+        teams = teams_platform(*services, dev=teams_dev)
         platforms |= {platform.name: platform for platform in (slack, teams) if platform}
         if not platforms:
             raise SodanError(

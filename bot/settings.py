@@ -38,5 +38,10 @@ class Settings:
         return home
 
     @property
+    def base(self) -> Path:
+        """What the paths in sodan.toml are relative to."""
+        return self.config_path.parent if self.config_path else Path()
+
+    @property
     def uses_sample(self) -> bool:
         return self.docs is None and self.config_path is None

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from adapters.delivery import ChatOptions
 from adapters.job import Platform, Store, Submit
 from adapters.slack.credentials import Credentials
+from adapters.welcome import Welcome
 
 
 def slack_platform(
-    environ: Mapping[str, str], options: ChatOptions, submit: Submit, store: Store
+    environ: Mapping[str, str], options: ChatOptions, submit: Submit, store: Store, welcome: Welcome
 ) -> Platform | None:
     """None if Slack is not set up."""
     credentials = Credentials.read(environ)

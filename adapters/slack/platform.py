@@ -64,6 +64,9 @@ class Slack:
         signed = self._credentials.signing_secret
         return [web.post("/slack/events", self._receive)] if signed else []
 
+    async def surroundings(self, job: Job) -> str:
+        return ""
+
     async def thread(self, job: Job) -> Thread:
         return Thread(job.id, await self._place(job), self._store)
 

@@ -5,10 +5,17 @@ from collections.abc import Mapping
 from adapters.delivery import ChatOptions
 from adapters.job import Platform, Store, Submit
 from adapters.teams.registration import read_registration
+from adapters.welcome import Welcome
 
 
 def teams_platform(
-    environ: Mapping[str, str], options: ChatOptions, submit: Submit, store: Store, *, dev: bool
+    environ: Mapping[str, str],
+    options: ChatOptions,
+    submit: Submit,
+    store: Store,
+    welcome: Welcome,
+    *,
+    dev: bool,
 ) -> Platform | None:
     """None if Teams is not set up. `dev` takes unsigned activities, and uses no credentials."""
     registration = None if dev else read_registration(environ)

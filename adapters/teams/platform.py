@@ -52,6 +52,9 @@ class Teams:
         await self.directory.close()
         await self._connector.close()
 
+    async def surroundings(self, job: Job) -> str:
+        return ""
+
     async def thread(self, job: Job) -> Thread:
         reference = ConversationReference.deserialize(job.address)
         return Thread(job.id, Conversation(reference, self._connector), self._store)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from agents.checks import claims
-from agents.checks.claims import faults_in
+from agents.checks.claims import faults_in, unsupported
 from agents.citations import cited_numbers, sentences
 from agents.knowledge.passage import Passage
 from agents.links import LINK_LIKE, URL
@@ -45,11 +44,7 @@ def clarifying_faults(text: str, passages: Sequence[Passage], question: Question
         return [f"Ask one question of at most {MAX_CLARIFY_CHARS} characters, with no link."]
     earlier = [words for turn in question.history for words in (turn.text, turn.answer)]
     known = [question.text, *earlier, *(passage.text for passage in passages)]
-    return (
-        [f"Nothing given holds {figure}." for figure in claims.unsupported(text, known)]
-        if hasattr(claims, "unsupported")
-        else []
-    )
+    return [f"Nothing given holds {figure}." for figure in unsupported(text, known)]
 
 
 def _cited(text: str, passages: Sequence[Passage]) -> list[Passage]:

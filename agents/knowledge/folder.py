@@ -21,6 +21,7 @@ class Folder:
     path: Path
     groups: frozenset[str] = frozenset()  # none means company-wide
     url: str | None = None  # a link to the original, with `{path}` for the file
+    external: bool = False  # its contents may be told to customers
 
     def is_open_to(self, audience: Audience) -> bool:
         return not self.groups or (audience.private and bool(self.groups & audience.groups))

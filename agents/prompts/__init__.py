@@ -47,6 +47,18 @@ def conversation(question: Question) -> str:
     return "\n".join([today, *earlier, tagged("question", question.text)])
 
 
+def belongings(question: Question) -> str:
+    """The conversation's files and its open desk, by which the planner triages."""
+    files = [
+        tagged("file", file.name, attached="now" if file in question.attachments else "earlier")
+        for file in question.files[:5]
+    ]
+    desk = (
+        [f"The last answer came from the {question.open_desk} desk."] if question.open_desk else []
+    )
+    return "\n".join(files + desk)
+
+
 def numbered(passages: Sequence[Passage]) -> str:
     return "\n".join(
         tagged("passage", p.text, id=n, **_provenance(p)) for n, p in enumerate(passages, 1)

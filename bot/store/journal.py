@@ -1,15 +1,17 @@
 """The journal: every job, each event that answered it, and each post that showed one."""
 
 import time
+from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
 from adapters.job import Job
 from agents.events import EVENT_JSON, Event
-from agents.question import Turn
+from agents.question import Attachment, Turn
 from bot.store.database import Database, sql, transaction
 
 MAX_TURNS = 20  # read from the store; the prompt's budget usually keeps fewer
+MAX_TURNS_WITH_FILES = 2
 
 
 class Journal(Database):
@@ -18,20 +20,28 @@ class Journal(Database):
         """False if it was there already."""
         added = sql(
             db,
-            """INSERT INTO jobs (id, conversation, asker, created, body)
-               VALUES (:id, :conversation, :asker, :now, :body) ON CONFLICT DO NOTHING""",
+            """INSERT INTO jobs (id, conversation, asker, kind, created, body)
+               VALUES (:id, :conversation, :asker, :kind, :now, :body) ON CONFLICT DO NOTHING""",
             id=job.id,
             conversation=job.conversation,
             asker=job.user,
+            kind="press" if job.press else "message",
             now=time.time(),
             body=job.model_dump_json(),
         )
         return bool(added.rowcount)
 
     @transaction
-    def job(self, db: Connection, job_id: str) -> Job:
-        body = sql(db, "SELECT body FROM jobs WHERE id = :id", id=job_id).scalar_one()
-        return Job.model_validate_json(body)
+    def job(self, db: Connection, job_id: str) -> Job | None:
+        body = sql(db, "SELECT body FROM jobs WHERE id = :id", id=job_id).scalar()
+        return Job.model_validate_json(body) if body else None
+
+    @transaction
+    def last_job(self, db: Connection, conversation: str) -> Job | None:
+        query = """SELECT body FROM jobs WHERE conversation = :conversation AND kind = 'message'
+                   ORDER BY created DESC LIMIT 1"""
+        body = sql(db, query, conversation=conversation).scalar()
+        return Job.model_validate_json(body) if body else None
 
     @transaction
     def finish(self, db: Connection, job_id: str) -> None:
@@ -65,29 +75,68 @@ class Journal(Database):
         rows = sql(
             db,
             """SELECT id, body FROM jobs
-               WHERE conversation = :conversation AND id != :id
+               WHERE conversation = :conversation AND id != :id AND kind = 'message'
                  AND created <= (SELECT created FROM jobs WHERE id = :id)
                ORDER BY created DESC LIMIT :limit""",
             conversation=job.conversation,
             id=job.id,
             limit=MAX_TURNS,
         ).all()
-        return [
-            Turn(Job.model_validate_json(body).text, _events(db, id)) for id, body in rows[::-1]
-        ]
+        turns, files_wanted = [], MAX_TURNS_WITH_FILES
+        for earlier in (Job.model_validate_json(body) for _, body in rows):
+            files = _attachments(db, earlier.id) if earlier.uploads and files_wanted else []
+            files_wanted -= any(not file.problem for file in files)
+            turns.append(Turn(earlier.text, _events(db, earlier.id, outcome_only=True), files))
+        return turns[::-1]
 
     @transaction
-    def message_id(self, db: Connection, job_id: str, key: str) -> str | None:
+    def attachments(self, db: Connection, job_id: str) -> list[Attachment]:
+        return _attachments(db, job_id)
+
+    @transaction
+    def add_attachments(self, db: Connection, job_id: str, files: Sequence[Attachment]) -> None:
+        query = """INSERT INTO attachments VALUES (:job, :at, :name, :problem, :data)
+                   ON CONFLICT DO NOTHING"""
+        for at, file in enumerate(files):
+            sql(db, query, job=job_id, at=at, name=file.name, problem=file.problem, data=file.data)
+
+    @transaction
+    def claim_post(self, db: Connection, job_id: str, key: str) -> tuple[bool, str | None]:
+        claim = "INSERT INTO posts VALUES (:job, :key, NULL) ON CONFLICT DO NOTHING"
+        if sql(db, claim, job=job_id, key=key).rowcount:
+            return True, None
         query = "SELECT message FROM posts WHERE job = :job AND key = :key"
-        message_id: str | None = sql(db, query, job=job_id, key=key).scalar()
-        return message_id
+        return False, sql(db, query, job=job_id, key=key).scalar()
 
     @transaction
-    def record_message(self, db: Connection, job_id: str, key: str, message_id: str) -> None:
-        query = "INSERT INTO posts VALUES (:job, :key, :message) ON CONFLICT DO NOTHING"
-        sql(db, query, job=job_id, key=key, message=message_id)
+    def record_message(self, db: Connection, job_id: str, key: str, message_id: str) -> str:
+        query = """UPDATE posts SET message = coalesce(message, :message)
+                   WHERE job = :job AND key = :key RETURNING message"""
+        standing = sql(db, query, job=job_id, key=key, message=message_id).scalar()
+        return message_id if standing is None else str(standing)
+
+    @transaction
+    def rate(self, db: Connection, job_id: str, user: str, helpful: bool, reason: str) -> None:
+        """A second press with no reason keeps the first one's."""
+        query = """INSERT INTO ratings VALUES (:job, :rater, :helpful, :reason)
+                   ON CONFLICT (job, rater) DO UPDATE SET helpful = :helpful,
+                     reason = CASE WHEN :reason = '' AND ratings.helpful = :helpful
+                                   THEN ratings.reason ELSE :reason END"""
+        sql(db, query, job=job_id, rater=user, helpful=int(helpful), reason=reason)
+
+    @transaction
+    def first_meeting(self, db: Connection, user: str) -> bool:
+        query = "INSERT INTO welcomed VALUES (:person, :now) ON CONFLICT DO NOTHING"
+        return bool(sql(db, query, person=user, now=time.time()).rowcount)
 
 
-def _events(db: Connection, job_id: str) -> list[Event]:
-    bodies = sql(db, "SELECT body FROM events WHERE job = :job ORDER BY created", job=job_id)
-    return [EVENT_JSON.validate_json(body) for body in bodies.scalars()]
+def _events(db: Connection, job_id: str, outcome_only: bool = False) -> list[Event]:
+    """The plan and the conclusion carry all that history needs, provenance included."""
+    keys = "AND key IN ('plan', 'conclusion')" if outcome_only else ""
+    query = f"SELECT body FROM events WHERE job = :job {keys} ORDER BY created"
+    return [EVENT_JSON.validate_json(body) for body in sql(db, query, job=job_id).scalars()]
+
+
+def _attachments(db: Connection, job_id: str) -> list[Attachment]:
+    query = "SELECT name, data, problem FROM attachments WHERE job = :job ORDER BY position"
+    return [Attachment(name, bytes(data), why) for name, data, why in sql(db, query, job=job_id)]

@@ -10,6 +10,7 @@ MIGRATIONS = [
             id TEXT PRIMARY KEY,
             conversation TEXT NOT NULL,
             asker TEXT NOT NULL,
+            kind TEXT NOT NULL,
             created DOUBLE PRECISION NOT NULL,
             finished DOUBLE PRECISION,
             body TEXT NOT NULL
@@ -28,6 +29,22 @@ MIGRATIONS = [
             message TEXT,
             PRIMARY KEY (job, key)
         )""",
+        """CREATE TABLE attachments (
+            job TEXT NOT NULL,
+            position INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            problem TEXT,
+            data BYTEA NOT NULL,
+            PRIMARY KEY (job, position)
+        )""",
+        """CREATE TABLE ratings (
+            job TEXT NOT NULL,
+            rater TEXT NOT NULL,
+            helpful INTEGER NOT NULL,
+            reason TEXT NOT NULL,
+            PRIMARY KEY (job, rater)
+        )""",
+        "CREATE TABLE welcomed (person TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL)",
     ],
 ]
 

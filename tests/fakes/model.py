@@ -32,7 +32,8 @@ class Call:
 
 
 def plan(*experts, queries=(), language="ja", **more):
-    return {"experts": experts, "queries": queries, "language": language, "clarify": None, **more}
+    nothing_more = {"desk": None, "personal": False, "clarify": None}
+    return {"experts": experts, "queries": queries, "language": language, **nothing_more, **more}
 
 
 def opinion(text, search_again=None):

@@ -2,8 +2,9 @@ import pytest
 
 from agents.events import Conclusion
 from agents.language import language_of
+from agents.memory import latest, usable
 from agents.orchestrator import answer
-from agents.question import Question, Turn, remembered
+from agents.question import Question, Turn
 from tests.fakes.model import plan
 from tests.support import REMOTE
 
@@ -31,17 +32,17 @@ async def test_quote_mode_follows_up_too(team):
 
 def test_the_oldest_turns_are_dropped_first():
     history = [turn(letter * 10, "x" * 10) for letter in "abc"]
-    assert remembered(history, [], budget=45) == history[1:]
+    assert latest(history, budget=45) == history[1:]
 
 
 def test_a_reset_forgets_what_came_before_it():
     history = [turn("old"), turn("reset", courtesy="reset"), turn("new")]
-    assert remembered(history, [], budget=1000) == history[2:]
+    assert usable(history, []) == history[2:]
 
 
 def test_a_turn_from_a_folder_now_closed_is_left_out():
     history = [turn("pay bands", folders={"hr", "rules"}), turn("hotels", folders={"rules"})]
-    assert remembered(history, ["rules"], budget=1000) == history[1:]
+    assert usable(history, ["rules"]) == history[1:]
 
 
 @pytest.mark.parametrize(

@@ -303,6 +303,6 @@ async def test_no_status_lets_a_summary_past_the_checks(model, ask, unfit):
 
 
 async def test_a_question_past_the_limit_is_refused_at_once(model, ask):
-    (conclusion,) = await ask("leave " * 1000)
+    (conclusion,) = await ask("leave " * 10_000)
     assert (conclusion.status, model.calls) == ("refused", [])
     assert "4,000 characters" in conclusion.text

@@ -1,0 +1,55 @@
+"""Planning with no model: by search scores, file types and a few telling words."""
+
+import re
+from collections.abc import Sequence
+
+from agents.events import Desk
+from agents.question import Question
+from agents.team import Team
+
+_FOLLOW_UP = re.compile(
+    r"^(and|but|also|(what|how) about)\b|^(では|じゃあ|それ|その|なら)|(場合は?|だと|なら)[?？]?$"
+    r"|^.{1,12}は[?？]$",
+    re.IGNORECASE,
+)
+# It errs towards privacy: a wrong guess only moves the answer to a DM.
+_PERSONAL = re.compile(
+    r"(ハラスメント|(パワ|セク|マタ|モラ)ハラ|いじめ|嫌がらせ).{0,8}(受け|され|あっ|遭)"
+    r"|うつ|鬱|と診断|妊娠し|借金"
+    r"|\b(harass(ed|ing|es)|bull(ied|ying)|depress(ed|ion)|diagnosed|pregnant)\b",
+    re.IGNORECASE,
+)
+
+
+async def guess_experts(
+    question: Question, queries: Sequence[str], team: Team, with_general: bool
+) -> list[str]:
+    """Rules, general, and any expert whose search has a strong match."""
+    names = []
+    for expert in team.experts_open_to(question.audience):
+        folders = expert.folders_open_to(question.audience)
+        by_default = with_general if expert.is_general else expert.name == "rules"
+        hits = await team.library.search([question.text, *queries], folders) if folders else []
+        if by_default or any(hit.strong for hit in hits):
+            names.append(expert.name)
+    return names
+
+
+def guess_queries(question: Question) -> list[str]:
+    """Search for a follow-up together with the question that it follows."""
+    if not _FOLLOW_UP.search(question.text):
+        return []
+    earlier = [turn.text for turn in reversed(question.history)]
+    subjects = [text for text in earlier if not _FOLLOW_UP.search(text)] + earlier[-1:]
+    return [f"{subjects[0]} {question.text}"] if subjects else []
+
+
+def guess_desk(question: Question) -> Desk | None:
+    names = [f.name.lower() for f in question.attachments if not (f.problem or f.pasted)]
+    if any(name.endswith((".xlsx", ".xlsm", ".csv", ".tsv")) for name in names):
+        return "questionnaire"
+    return "contract" if any(name.endswith((".docx", ".pdf")) for name in names) else None
+
+
+def sounds_personal(text: str) -> bool:
+    return bool(_PERSONAL.search(text))
