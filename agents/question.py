@@ -18,6 +18,7 @@ class Asker:
 
     platform: str  # "slack", "teams" or "terminal"
     id: str  # a Slack member id, an Entra object id or a login name
+    name: str = ""  # as colleagues know them, where that was looked up
 
 
 @dataclass(frozen=True)
