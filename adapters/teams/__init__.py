@@ -23,4 +23,4 @@ def teams_platform(
         return None
     from adapters.teams.platform import Teams
 
-    return Teams(registration, options, submit, store)
+    return Teams(registration, options, submit, store, welcome)

@@ -1,4 +1,4 @@
-"""Blocks as an Adaptive Card, the only way to show a table.
+"""Blocks as an Adaptive Card, the only way to show a table or a button.
 
 Every word is in a TextRun, which unlike a TextBlock is not read as Markdown.
 """
@@ -7,11 +7,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from adapters import wording
 from adapters.markup import Line, Span, Table
+from adapters.post import Button
+from adapters.presses import MAX_REASON_CHARS
 from adapters.teams.layout import Block, Note, address, lead, shown
+from agents.language import Language
 
 Json = dict[str, Any]
 
+_CARD = {"type": "AdaptiveCard", "version": "1.5"}
 _STYLES: dict[str, Json] = {
     "bold": {"weight": "Bolder"},
     "code": {"fontType": "Monospace"},
@@ -20,14 +25,29 @@ _STYLES: dict[str, Json] = {
 }
 
 
-def card(blocks: Sequence[Block]) -> Json:
+def card(blocks: Sequence[Block], actions: Sequence[Json] = ()) -> Json:
     gap = Line(())
     body = [
         {**element(block), "spacing": "Medium" if before == gap else "Small"}
         for before, block in pairwise([None, *blocks])
         if block and block != gap
     ]
-    return {"type": "AdaptiveCard", "version": "1.5", "msteams": {"width": "Full"}, "body": body}
+    return {**_CARD, "msteams": {"width": "Full"}, "body": body, "actions": list(actions)}
+
+
+def action(button: Button, language: Language) -> Json:
+    """👎 unfolds a box for the reason, which may be sent empty."""
+    press = {"type": "Action.Execute", "verb": "press", "data": button.press.model_dump()}
+    if button.press.action != "unhelpful":
+        return {**press, "title": button.label, "associatedInputs": "none"}
+    reason = {
+        "type": "Input.Text",
+        "id": "reason",
+        "placeholder": wording.WHAT_WAS_WRONG(language),
+        "maxLength": MAX_REASON_CHARS,
+    }
+    form = {**_CARD, "body": [reason], "actions": [{**press, "title": wording.SEND(language)}]}
+    return {"type": "Action.ShowCard", "title": button.label, "card": form}
 
 
 def element(block: Block) -> Json:

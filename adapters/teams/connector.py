@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import random
+import re
 import time
 from typing import Any
 
-from botbuilder.schema import ConversationReference
+from botbuilder.schema import ChannelAccount, ConversationParameters, ConversationReference
 from botframework.connector.aio import ConnectorClient
 from botframework.connector.auth import MicrosoftAppCredentials
 from botframework.connector.bot_framework_sdk_client_async import (
@@ -14,6 +15,7 @@ from botframework.connector.bot_framework_sdk_client_async import (
 )
 from msrest.exceptions import ClientRequestError, DeserializationError  # type: ignore[attr-defined]
 
+from adapters.job import Gone
 from adapters.teams.login import Login
 from adapters.teams.pace import Pace
 from agents.errors import SodanError
@@ -23,6 +25,10 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 6
 TIMEOUT = 30  # seconds for one call
 MAX_RETRY_AFTER = 120
+_GONE = re.compile(
+    "MessageWritesBlocked|ConversationBlockedByUser|BotNotInConversationRoster"
+    "|BotDisabledByAdmin|ConversationNotFound"
+)
 
 
 class CallFailed(Exception):
@@ -60,7 +66,24 @@ class Connector:
             await client.__aexit__(None, None, None)
 
     async def call(self, to: ConversationReference, operation: str, *arguments: Any) -> Any:
-        """Run one of the SDK's operations on a conversation. Raises CallFailed."""
+        """Run one of the SDK's operations on a conversation. Raises CallFailed or Gone."""
+        return await self._retried(to, operation, (to.conversation.id, *arguments))
+
+    async def open_chat(
+        self, origin: ConversationReference, person: ChannelAccount, tenant_id: str | None
+    ) -> str:
+        """The id of the 1:1 chat with someone. They see nothing until something is posted."""
+        chat = ConversationParameters(
+            bot=origin.bot, members=[person], channel_data={"tenant": {"id": tenant_id}}
+        )
+        receipt = await self._retried(origin, "create_conversation", (chat,))
+        if not (chat_id := getattr(receipt, "id", None)):
+            raise CallFailed("Teams gave the new chat no id")
+        return str(chat_id)
+
+    async def _retried(
+        self, to: ConversationReference, operation: str, arguments: tuple[Any, ...]
+    ) -> Any:
         for attempt in range(ATTEMPTS - 1):
             try:
                 return await self._call_once(to, operation, arguments)
@@ -80,7 +103,7 @@ class Connector:
         try:
             headers = await self._authorization()
             await asyncio.sleep(self._pace.book(f"{operation} {channel}", time.monotonic()))
-            return await run(to.conversation.id, *arguments, custom_headers=headers)
+            return await run(*arguments, custom_headers=headers)
         except DeserializationError:
             return None  # Teams took the message, so sending it again would double it
         except PermissionError as error:
@@ -110,6 +133,8 @@ class Connector:
 def _raise_failure(response: Any, **_: object) -> None:
     """Before the SDK reads the body, since it loses the status of an error page in HTML."""
     if (status := response.status_code) >= 300:
+        if status in (403, 404) and (code := _GONE.search(response.text)):
+            raise Gone(f"Teams answered {code[0]}")
         wait = response.headers.get("Retry-After", "")
         retry_after = min(int(wait), MAX_RETRY_AFTER) if wait.isdecimal() else 0
         raise CallFailed(f"Teams answered {status}: {response.text[:200]!r}", status, retry_after)

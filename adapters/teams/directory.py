@@ -31,13 +31,13 @@ class Tenant:
         self._groups = Lookups[frozenset[str]]("Teams: Entra groups open no folder", options)
 
     def group_id(self, written: str) -> str | None:
-        return _guid(written)
+        return guid(written)
 
     async def is_outsider(self, job: Job) -> bool | None:
         return await self._outsiders.get(job.user, partial(self._fetch_outsider, job.address))
 
     async def groups_of(self, job: Job, among: frozenset[str]) -> frozenset[str]:
-        if not among or not (user := _guid(job.user)):
+        if not among or not (user := guid(job.user)):
             return frozenset()
         joined = await self._groups.get(user, partial(self._fetch_groups, user, sorted(among)))
         return joined or frozenset()
@@ -99,7 +99,7 @@ class NoTenant:
         """Nothing was opened."""
 
 
-def _guid(text: str) -> str | None:
+def guid(text: str) -> str | None:
     try:
         return str(UUID(text.strip()))
     except ValueError:

@@ -1,4 +1,4 @@
-"""From a Teams message to a job."""
+"""What an activity means, and from a message to a job."""
 
 import hashlib
 import html
@@ -9,35 +9,76 @@ from botbuilder.core import TurnContext
 from botbuilder.schema import Activity
 
 from adapters.job import Job
+from adapters.teams.attachments import quoted, uploads
+from agents.language import Language, language_of
 
 _BOT_ID_PREFIX = "28:"
-_MENTION_TAG = re.compile(r"</?at(?: [^<>]{0,100})?>")
+_TAG = re.compile(r"</?(?:at|quoted)(?: [^<>]{0,100})?>")
 _ENTITY = re.compile(r"&#?\w{1,10};")  # with its semicolon, so that ?a=1&copy=2 stays an address
 
 
 def is_question(activity: Activity) -> bool:
-    """Not if a bot wrote it, or if people are talking among themselves."""
-    sender = activity.from_property
-    if sender.role == "bot" or sender.id.startswith(_BOT_ID_PREFIX):
+    """Not if a bot wrote it, or if people are talking among themselves.
+
+    An edit keeps its message's id, so it is answered only if the message was not.
+    """
+    match activity.type, activity.channel_data:
+        case ("message", _) | ("messageUpdate", {"eventType": "editMessage"}):
+            author = activity.from_property
+        case _:
+            return False
+    if author.role == "bot" or author.id.startswith(_BOT_ID_PREFIX):
         return False
     shared = activity.conversation.conversation_type in ("channel", "groupChat")
     return not shared or bool(_own_mentions(activity))
 
 
+def is_installation(activity: Activity) -> bool:
+    """Someone added Sodan for a 1:1 chat. Teams says so in two ways, and often in both."""
+    added = [member.id for member in activity.members_added or [] if member]
+    installed = activity.type == "installationUpdate" and activity.action == "add"
+    return _is_private(activity) and (installed or activity.recipient.id in added)
+
+
+def sender(activity: Activity) -> str:
+    return str(activity.from_property.aad_object_id or activity.from_property.id)
+
+
+def languages(activity: Activity) -> list[Language]:
+    """That of the person's Teams, or both if the activity does not say."""
+    if not activity.locale:
+        return ["ja", "en"]
+    return ["ja" if activity.locale.lower().startswith("ja") else "en"]
+
+
+def storable(text: str) -> str:
+    """Without half an emoji, which is not valid Unicode."""
+    return text.encode(errors="replace").decode()
+
+
+def job_id(activity: Activity, platform: str) -> str:
+    message = f"{platform}:{activity.conversation.id}\n{activity.id}"
+    return f"teams-{hashlib.sha256(message.encode()).hexdigest()[:20]}"
+
+
 def job_for(activity: Activity, platform: str) -> Job:
-    # A channel's conversation id ends ";messageid=<root>", so whole it names one thread.
-    conversation = f"{platform}:{activity.conversation.id}"
-    digest = hashlib.sha256(f"{conversation}\n{activity.id}".encode()).hexdigest()
+    text, reference = _typed_text(activity), TurnContext.get_conversation_reference(activity)
     return Job(
-        id=f"teams-{digest[:20]}",
+        id=job_id(activity, platform),
         platform=platform,
-        conversation=conversation,
-        user=activity.from_property.aad_object_id or activity.from_property.id,
-        text=_typed_text(activity),
-        private=activity.conversation.conversation_type == "personal",
-        address=TurnContext.get_conversation_reference(activity).serialize(),
+        # A channel's conversation id ends ";messageid=<root>", so whole it names one thread.
+        conversation=f"{platform}:{activity.conversation.id}",
+        user=sender(activity),
+        text=text,
+        private=_is_private(activity),
+        address={**reference.serialize(), "quoted": storable(quoted(activity))},
         external=_in_shared_channel(activity),
+        uploads=tuple(uploads(activity, language_of(text) if text else languages(activity)[0])),
     )
+
+
+def _is_private(activity: Activity) -> bool:
+    return bool(activity.conversation.conversation_type == "personal")
 
 
 def _in_shared_channel(activity: Activity) -> bool:
@@ -54,9 +95,8 @@ def _typed_text(activity: Activity) -> str:
     for mention in _own_mentions(activity):
         name = mention["mentioned"].get("name") or activity.recipient.name
         text = text.replace(str(mention.get("text") or f"<at>{name}</at>"), "")
-    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _MENTION_TAG.sub("", text))
-    whole = text.encode(errors="replace").decode()  # half an emoji cannot be stored
-    return whole.replace("\xa0", " ").strip()
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub("", text))
+    return storable(text).replace("\xa0", " ").strip()
 
 
 def _own_mentions(activity: Activity) -> list[dict[str, Any]]:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from botbuilder.core import CardFactory
-from botbuilder.schema import Activity, ActivityTypes, Entity
+from botbuilder.schema import Activity, ActivityTypes, Attachment, Entity
 
-from adapters.markup import Line, Table
-from adapters.post import Post
+from adapters import markup
+from adapters.markup import Line, Span, Table
+from adapters.post import Button, Post
 from adapters.posts import source_name
-from adapters.teams import card, text
+from adapters.teams import card, text, wording
 from adapters.teams.layout import Block, blocks_of, clipped, pages
 from agents.citations import cited_numbers
-from agents.events import Citation
+from agents.events import Citation, File
 
 # A message may hold about 40,000 UTF-16 units. Half is kept for its citations and envelope.
 BODY_UNITS = 20_000
@@ -22,6 +23,8 @@ MAX_CITATIONS = 20
 NAME_UNITS = 80
 ABSTRACT_UNITS = 160
 MAX_URL = 500
+SUMMARY_UNITS = 100
+FILE_CARD = "application/vnd.microsoft.teams.card.file"
 
 
 @dataclass(frozen=True)
@@ -42,32 +45,64 @@ class _WholeEntity(Entity):  # type: ignore[misc]
 def messages_for(post: Post) -> list[Message]:
     blocks = blocks_of(post)
     # Teams would split text with a card into two messages, and return the id of neither.
-    as_card = any(isinstance(block, Table) for block in blocks)
+    as_card = bool(post.buttons) or any(isinstance(block, Table) for block in blocks)
     size = _size_in_card if as_card else _size_in_text
-    return [_message(post, page, as_card) for page in pages(blocks, size, BODY_UNITS)]
+    *earlier, last = pages(blocks, size, BODY_UNITS)
+    return [
+        *(_message(post, page, as_card) for page in earlier),
+        _message(post, last, as_card, post.buttons),
+    ]
 
 
-def _message(post: Post, blocks: list[Block], as_card: bool) -> Message:
-    words = text.plain(blocks)
-    rich = Activity(type=ActivityTypes.message)
+def file_offer(file: File, job_id: str) -> Message:
+    """The card holds only where the file is stored. Its bytes go once the person allows it."""
+    context = {"job": job_id, "key": file.key}
+    content = {
+        "description": wording.OFFER(file.language),
+        "sizeInBytes": len(file.data),
+        "acceptContext": context,
+        "declineContext": context,
+    }
+    offer = Attachment(content_type=f"{FILE_CARD}.consent", name=file.name, content=content)
+    return Message(
+        Activity(type=ActivityTypes.message, attachments=[offer]),
+        plain_activity(wording.NOT_OFFERED(file.language, name=file.name)),
+    )
+
+
+def plain_activity(words: str) -> Activity:
+    return _plain([Line((Span(words),))])
+
+
+def _plain(blocks: Sequence[Block]) -> Activity:
+    return Activity(type=ActivityTypes.message, text=text.plain(blocks), text_format="plain")
+
+
+def _message(
+    post: Post, blocks: list[Block], as_card: bool, buttons: Sequence[Button] = ()
+) -> Message:
+    rich, plain = Activity(type=ActivityTypes.message), _plain(blocks)
     if as_card:
-        rich.attachments = [CardFactory.adaptive_card(card.card(blocks))]
-        rich.summary = post.heading or None  # what a notification shows
+        actions = [card.action(button, post.language) for button in buttons]
+        rich.attachments = [CardFactory.adaptive_card(card.card(blocks, actions))]
+        opening = text.plain(markup.parse(post.text)[:1])
+        rich.summary = clipped(opening, SUMMARY_UNITS)  # what a notification shows
     else:
         rich.text = text.xml([block for block in blocks if isinstance(block, Line)])
         rich.text_format = "xml"
-    if post.kind in ("reply", "conclusion"):
-        here = cited_numbers(words)
-        rich.entities = [_ai_label([c for c in post.citations if c.number in here], post)]
-    return Message(rich, Activity(type=ActivityTypes.message, text=words, text_format="plain"))
+    here = cited_numbers(plain.text)
+    citations = [cited for cited in post.citations if cited.number in here]
+    if post.generated or citations:
+        rich.entities = [_label(citations, post)]
+    return Message(rich, plain)
 
 
-def _ai_label(citations: Sequence[Citation], post: Post) -> Entity:
+def _label(citations: Sequence[Citation], post: Post) -> Entity:
     entity = _WholeEntity(type="https://schema.org/Message")
     entity.additional_properties = {
         "@type": "Message",
         "@context": "https://schema.org",
-        "additionalType": ["AIGeneratedContent"],
+        "additionalType": ["AIGeneratedContent"] if post.generated else [],
         "citation": [_claim(cited, post) for cited in citations[:MAX_CITATIONS]],
     }
     return entity

@@ -1,89 +1,135 @@
-"""The route that Teams calls, and the way back to a conversation.
+"""Teams as a platform: its parts put together, and the ways to a conversation.
 
 The SDK's CloudAdapter is left out. It answers bad tokens with 500, logs in again for each turn,
 and hides failed sends, so its validator, schema and connector client are used directly.
 """
 
 import logging
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
 
 from aiohttp import web
-from botbuilder.schema import Activity, ActivityTypes, ConversationReference
-from msrest.exceptions import DeserializationError  # type: ignore[attr-defined]
+from botbuilder.schema import ChannelAccount, ConversationAccount, ConversationReference
 
+from adapters.access import Access
 from adapters.delivery import ChatOptions
-from adapters.job import Job, Store, Submit
-from adapters.teams.connector import Connector
-from adapters.teams.directory import NoTenant, Tenant
+from adapters.job import Gone, Job, Store, Submit, Upload
+from adapters.teams import onedrive, wording
+from adapters.teams.connector import CallFailed, Connector
+from adapters.teams.directory import NoTenant, Tenant, guid
 from adapters.teams.gate import DevGate, Gate
-from adapters.teams.incoming import is_question, job_for
+from adapters.teams.inbox import Inbox
 from adapters.teams.login import Login
 from adapters.teams.place import Conversation
 from adapters.teams.registration import Registration
 from adapters.thread import Thread
+from adapters.welcome import Welcome
+from agents.knowledge.readers.document import Unreadable
+from agents.language import language_of
 
 log = logging.getLogger(__name__)
+
+_CHANNEL_ID = re.compile(r"19:[\w-]+@thread\.(?:tacv2|skype)")
 
 
 class Teams:
     """With no registration, this is the mode for local test clients."""
 
     def __init__(
-        self, registration: Registration | None, options: ChatOptions, submit: Submit, store: Store
+        self,
+        registration: Registration | None,
+        options: ChatOptions,
+        submit: Submit,
+        store: Store,
+        welcome: Welcome,
     ) -> None:
         # Two names, so that a job nobody signed is never resumed with the real credentials.
         self.name = "teams" if registration else "teams-dev"
-        self._gate = Gate(registration) if registration else DevGate()
         self.directory: Tenant | NoTenant = NoTenant()
         login = None
         if registration:
             login = Login(registration)
             self.directory = Tenant(registration, login, options)
+        self._tenant_id = registration.tenant_id if registration else None
         self._connector = Connector(login, options.retry_delay)
-        self._submit = submit
         self._store = store
+        gate = Gate(registration) if registration else DevGate()
+        access = Access(frozenset(), options.allow_outsiders)
+        self._inbox = Inbox(
+            self.name, gate, self._connector, self.directory, access, submit, store, welcome
+        )
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.post("/api/messages", self._receive)]
+        return [web.post("/api/messages", self._inbox.receive)]
 
     async def start(self) -> None:
         await self._connector.check_login()
 
     async def stop(self) -> None:
+        await self._inbox.errands.close()
         await self.directory.close()
         await self._connector.close()
 
-    async def surroundings(self, job: Job) -> str:
-        return ""
-
     async def thread(self, job: Job) -> Thread:
-        reference = ConversationReference.deserialize(job.address)
-        return Thread(job.id, Conversation(reference, self._connector), self._store)
+        place = Conversation(_origin(job), self._connector, lambda: job.id in self._inbox.withdrawn)
+        return Thread(job.id, place, self._store)
 
-    async def _receive(self, request: web.Request) -> web.Response:
-        activity = await _activity(request)
-        await self._gate.admit(activity, request.headers.get("Authorization", ""))
-        if activity.type == ActivityTypes.invoke:
-            raise web.HTTPNotImplemented  # nothing that Sodan posts can be pressed
-        if activity.type == ActivityTypes.message:
-            await self._take_message(activity)
-        return web.Response()
+    async def surroundings(self, job: Job) -> str:
+        """Only what the asker quoted. The rest of a thread would take Microsoft Graph."""
+        return str(job.address.get("quoted", ""))
 
-    async def _take_message(self, activity: Activity) -> None:
-        parties = (activity, activity.conversation, activity.from_property, activity.recipient)
-        if not all(party and party.id for party in parties):
-            raise web.HTTPBadRequest(text="A message needs id, conversation, from and recipient.")
-        if is_question(activity):
-            await self._submit(job_for(activity, self.name))
+    async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
+        language = language_of(job.text)
+        if not (url := upload.source.get("url")):
+            raise Unreadable(wording.ONLY_IN_CHAT(language))
+        return await onedrive.download(url, job.address["serviceUrl"], max_bytes, language)
+
+    async def in_private(self, job: Job) -> Job:
+        chat = await self._chat_with(_origin(job).user, job)
+        moved = {
+            "id": f"{job.id}-private",
+            "conversation": f"{self.name}:{chat.conversation.id}",
+            "private": True,
+            "address": {**chat.serialize(), "quoted": await self.surroundings(job)},
+        }
+        return job.model_copy(update=moved)
+
+    async def name_of(self, job: Job) -> str:
+        return _origin(job).user.name or job.user
+
+    async def contact_thread(self, job: Job, addresses: Sequence[str]) -> Thread | None:
+        for address in addresses:
+            if to := await self._contact(unquote(address).strip(), job):  # as a link spells it
+                return Thread(job.id, Conversation(to, self._connector), self._store)
+        return None
+
+    async def share_thread(self, job: Job) -> None:
+        """Teams has no /policy, so no job is shareable."""
+
+    async def _contact(self, address: str, job: Job) -> ConversationReference | None:
+        if _CHANNEL_ID.fullmatch(address):
+            return _elsewhere(job, ConversationAccount(id=address, conversation_type="channel"))
+        if person := guid(address):
+            try:
+                return await self._chat_with(ChannelAccount(id=person), job)
+            except (CallFailed, Gone) as error:
+                log.warning("Teams: no chat with %s, who must add Sodan first: %s", person, error)
+        return None
+
+    async def _chat_with(self, person: ChannelAccount, job: Job) -> ConversationReference:
+        chat_id = await self._connector.open_chat(_origin(job), person, self._tenant_id)
+        chat = ConversationAccount(id=chat_id, conversation_type="personal")
+        return _elsewhere(job, chat, person)
 
 
-async def _activity(request: web.Request) -> Activity:
-    # A web page can post other types to a loopback port without the browser asking first.
-    if request.content_type != "application/json":
-        raise web.HTTPUnsupportedMediaType(text="Send application/json.")
-    try:
-        body = await request.json()
-        if isinstance(body, dict):
-            return Activity.deserialize(body)
-    except (ValueError, LookupError, RecursionError, DeserializationError) as error:
-        log.debug("Teams: unreadable activity (%s)", type(error).__name__)
-    raise web.HTTPBadRequest(text="The body is not an activity.")
+def _origin(job: Job) -> ConversationReference:
+    return ConversationReference.deserialize(job.address)
+
+
+def _elsewhere(
+    job: Job, conversation: ConversationAccount, person: ChannelAccount | None = None
+) -> ConversationReference:
+    reference = _origin(job)
+    reference.conversation, reference.user, reference.activity_id = conversation, person, None
+    return reference

@@ -1,4 +1,4 @@
-"""Microsoft's end of the wire: the Teams connector, the signing keys, the login and Graph.
+"""Microsoft's end of the wire: the Teams connector, signing keys, login, Graph and OneDrive.
 
 teams = await start_teams(host, monkeypatch)
 teams.bot = await serve(teams.environ)
@@ -43,6 +43,8 @@ USER = {"id": "29:asker", "name": "Asker", "aadObjectId": "0a1b2c3d-0000-4000-80
 COLLEAGUE = {"id": "29:other", "aadObjectId": "0a1b2c3d-0000-4000-8000-00000000000d"}
 MENTION = {"type": "mention", "text": "<at>Sodan</at>", "mentioned": BOT}
 
+FILE_CARD = "application/vnd.microsoft.teams.card.file"
+DROPPED = object()  # a fault: the message is stored, but the connection breaks before the receipt
 MAX_BYTES = 80_000  # as UTF-16
 RATES = {7: 1, 8: 2, 60: 30, 1800: 3600}  # sends: seconds
 
@@ -91,8 +93,17 @@ class Message:
     edits: int = 0
 
     @property
+    def attachment(self):
+        return next(iter(self.activity.get("attachments", [])), {})
+
+    @property
     def card(self):
-        return next((item["content"] for item in self.activity.get("attachments", [])), None)
+        is_card = self.attachment.get("contentType") == "application/vnd.microsoft.card.adaptive"
+        return self.attachment["content"] if is_card else None
+
+    @property
+    def buttons(self):
+        return {action["title"]: action for action in (self.card or {}).get("actions", [])}
 
     @property
     def label(self):
@@ -104,6 +115,8 @@ class Message:
         """What a reader sees."""
         if self.card:
             return "\n".join(map(_card_text, self.card["body"]))
+        if self.attachment:
+            return f"{self.attachment['contentType'].rpartition('.')[2]}: {self.attachment['name']}"
         if self.activity.get("textFormat") != "xml":
             return self.activity["text"]
         lines = re.sub(r"<br/>|</?blockquote>", "\n", self.activity["text"])
@@ -149,6 +162,38 @@ class Chat:
     async def say(self, text, **fields):
         return await self.teams.post(self.activity(text, **fields))
 
+    async def press(self, message, title, by=USER, **inputs):
+        """Press a button, sending the form if it unfolds one. Returns what the presser is shown."""
+        action = message.buttons[title]
+        if action["type"] == "Action.ShowCard":
+            assert set(inputs) <= {field["id"] for field in action["card"]["body"]}
+            [action] = action["card"]["actions"]
+        value = {"action": {**action, "data": action["data"] | inputs}, "trigger": "manual"}
+        status, body = await self._invoke("adaptiveCard/action", value, message, by)
+        answer = json.loads(body)
+        assert (status, answer["statusCode"]) == (200, 200)
+        assert answer["type"] == "application/vnd.microsoft.activity.message"
+        return answer["value"]
+
+    async def consent(self, offer, action="accept", by=USER):
+        """Press Allow or Decline on a file's card."""
+        name, context = offer.attachment["name"], offer.attachment["content"][f"{action}Context"]
+        value = {"type": "fileUpload", "action": action, "context": context}
+        if action == "accept":
+            url = f"{self.teams.url}/drive/{self.teams.new_id()}"
+            value["uploadInfo"] = {
+                "name": name,
+                "uploadUrl": url,
+                "contentUrl": url,
+                "uniqueId": self.teams.new_id(),
+                "fileType": name.rpartition(".")[2],
+            }
+        return (await self._invoke("fileConsent/invoke", value, offer, by))[0]
+
+    async def _invoke(self, name, value, message, by):
+        fields = {"type": "invoke", "name": name, "value": value, "replyToId": message.id}
+        return await self.teams.exchange(self.activity(None, **fields, **{"from": by}))
+
     async def shown(self, pattern, count=1):
         """Wait for the count-th message that matches."""
 
@@ -164,7 +209,7 @@ class Chat:
 class FakeTeams:
     """Append a response to `faults["POST"]` or `faults["PUT"]` and the next such call gets it.
 
-    `faults["roster"]` and `faults["graph"]` do the same for look-ups.
+    The faults "roster", "graph", "chat" and "drive" do the same for those services.
     A fault of None lets one call through. Set `signed = False` to play a local test client.
     """
 
@@ -180,10 +225,13 @@ class FakeTeams:
         self.groups = {}  # Entra group: the object ids of its members
         self.consented = True  # an administrator has granted the Graph permissions
         self.group_checks = []  # the ids that each call to Graph asked about
+        self.drive = {}  # OneDrive: the bytes of each file, by id
+        self.installed = set()  # the object ids of those who added the bot for a 1:1 chat
+        self.closed_until = 0  # until this moment every call is throttled
         self.logins = self.key_fetches = 0
         self._ids = itertools.count(1_700_000_000_000)
         self._sent_at = defaultdict(list)
-        self.app = web.Application()
+        self.app = web.Application(client_max_size=2**26)
         activities = "/amer/v3/conversations/{conversation}/activities"
         self.app.add_routes(
             [
@@ -194,6 +242,8 @@ class FakeTeams:
                 web.post("/login/{tenant}/token", self._login),
                 web.post("/graph/v1.0/users/{user}/checkMemberGroups", self._check_groups),
                 web.get("/amer/v3/conversations/{conversation}/members/{user}", self._member),
+                web.route("*", "/drive/{id}", self._drive),
+                web.post("/amer/v3/conversations", self._open_chat),
                 web.post(activities, self._connector),
                 web.route("*", activities + "/{id}", self._connector),
             ]
@@ -220,6 +270,19 @@ class FakeTeams:
         }
         return Chat(self, scope, forms[scope].format(self.new_id()))
 
+    def chat_with(self, person):
+        """The 1:1 chat that the bot gets if it asks for one with this id."""
+        return Chat(self, "personal", f"a:with-{person}")
+
+    def file(self, name, data):
+        """An attachment, as it arrives in a 1:1 chat."""
+        self.drive[file_id := self.new_id()] = data
+        return {
+            "contentType": "application/vnd.microsoft.teams.file.download.info",
+            "name": name,
+            "content": {"downloadUrl": f"{self.url}/drive/{file_id}", "uniqueId": file_id},
+        }
+
     def token(self, key=None, kid=None, **claims):
         key = key or self.keys[-1]
         usual = {
@@ -232,12 +295,15 @@ class FakeTeams:
 
     async def post(self, activity, authorization=None):
         """Deliver an activity to the bot, and return the status of its response."""
+        return (await self.exchange(activity, authorization))[0]
+
+    async def exchange(self, activity, authorization=None):
         if authorization is None and self.signed:
             authorization = f"Bearer {self.token()}"
         headers = {"Authorization": authorization} if authorization else {}
         url = f"{self.bot}/api/messages"
         async with aiohttp.request("POST", url, json=activity, headers=headers) as response:
-            return response.status
+            return response.status, await response.text()
 
     async def _metadata(self, request):
         return web.json_response({"jwks_uri": f"{self.url}/keys"})
@@ -301,15 +367,43 @@ class FakeTeams:
         user = request.match_info["user"]
         return web.json_response({"value": [g for g in groups if user in self.groups.get(g, ())]})
 
+    async def _drive(self, request):
+        if "Authorization" in request.headers:
+            return self._refuse(401, "unauthenticated")
+        if self.faults["drive"]:
+            return self.faults["drive"].pop(0)
+        file_id, data = request.match_info["id"], await request.read()
+        if request.method == "GET":
+            return web.Response(body=self.drive[file_id])
+        if request.headers.get("Content-Range") != f"bytes 0-{len(data) - 1}/{len(data)}":
+            return self._refuse(400, "invalidRange")
+        self.drive[file_id] = data
+        return web.json_response({"id": file_id}, status=201)
+
+    async def _open_chat(self, request):
+        wanted = await request.json()
+        [person] = (member["id"] for member in wanted["members"])
+        if self.faults["chat"]:
+            return self.faults["chat"].pop(0)
+        if self.signed and wanted["channelData"]["tenant"]["id"] != TENANT_ID:
+            return self._refuse(400, "BadSyntax")
+        if not person.startswith("29:") and person not in self.installed:
+            return error(403, "ForbiddenOperationException")
+        return web.json_response({"id": self.chat_with(person).id}, status=201)
+
     async def _connector(self, request):
         conversation = request.match_info["conversation"]
         activity = await request.json() if request.can_read_body else {}
         expected = f"Bearer {ACCESS_TOKEN}" if self.signed else None
         if request.headers.get("Authorization") != expected:
             return self._refuse(401, "BotNotAuthorized")
+        if time.monotonic() < self.closed_until:
+            return self._refuse(429, "Throttled", **{"Retry-After": "1"})
         faults = self.faults[request.method]
         if faults and (fault := faults.pop(0)) is not None:
-            return fault
+            if fault is not DROPPED:
+                return fault
+            request.transport.abort()
         if len(json.dumps(activity, ensure_ascii=False).encode("utf-16-le")) > MAX_BYTES:
             return self._refuse(413, "MessageSizeTooBig")
         if request.method != "DELETE" and not _is_well_formed(activity):
@@ -345,8 +439,10 @@ class FakeTeams:
 def _is_well_formed(activity):
     labels = [e for e in activity.get("entities", []) if e["type"] == "https://schema.org/Message"]
     cited = [claim["appearance"] for label in labels for claim in label.get("citation", [])]
+    attachments = activity.get("attachments", [])
     return (
-        bool(activity.get("text") or activity.get("attachments"))
+        bool(activity.get("text") or attachments)
+        and all(len(item["content"].get("actions", [])) <= 6 for item in attachments)
         and len(labels) <= 1
         and len(cited) <= 20
         and all(len(d["name"]) <= 80 and len(d["abstract"]) <= 160 for d in cited)

@@ -20,7 +20,7 @@ def test_the_manifest_has_three_scopes_and_icons_of_the_required_sizes():
 def test_with_teams_off_the_sdk_is_not_imported():
     program = (
         "import sys; from adapters.teams import teams_platform;"
-        "print(teams_platform({}, None, None, None, dev=False), 'botbuilder' in sys.modules)"
+        "print(teams_platform({}, None, None, None, None, dev=False), 'botbuilder' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert output.split() == ["None", "False"]

@@ -99,9 +99,8 @@ async def test_with_no_model_it_quotes(microsoft, serve):
     await chat.say(REMOTE)
 
     conclusion = await chat.conclusion()
-    assert (
-        "<blockquote>リモートワークは週3日までできる。</blockquote>" in conclusion.activity["text"]
-    )
+    assert "│ リモートワークは週3日までできる。" in conclusion.text
+    assert (conclusion.label["additionalType"], len(conclusion.label["citation"]) > 0) == ([], True)
     assert conclusion.text.count("週3日") == 1
 
 

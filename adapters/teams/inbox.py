@@ -1,0 +1,116 @@
+"""The route that Teams calls, and what each kind of activity leads to."""
+
+import logging
+from collections import deque
+from functools import partial
+
+from aiohttp import web
+from botbuilder.core import TurnContext
+from botbuilder.schema import Activity, ActivityTypes
+from msrest.exceptions import DeserializationError  # type: ignore[attr-defined]
+from pydantic import ValidationError
+
+from adapters.access import Access, Refusal
+from adapters.job import Directory, Press, Store, Submit
+from adapters.presses import pressed
+from adapters.teams import incoming, wording
+from adapters.teams.connector import Connector
+from adapters.teams.consent import Consent, settle
+from adapters.teams.errands import Errands
+from adapters.teams.gate import DevGate, Gate
+from adapters.teams.place import Conversation
+from adapters.welcome import Welcome
+
+log = logging.getLogger(__name__)
+
+MAX_WITHDRAWN = 1000
+
+
+class Inbox:
+    def __init__(
+        self,
+        platform: str,
+        gate: Gate | DevGate,
+        connector: Connector,
+        directory: Directory,
+        access: Access,
+        submit: Submit,
+        store: Store,
+        welcome: Welcome,
+    ) -> None:
+        self._platform = platform
+        self._gate = gate
+        self._connector = connector
+        self._directory = directory
+        self._access = access
+        self._submit = submit
+        self._store = store
+        self._welcome = welcome
+        self.errands = Errands()
+        self.withdrawn: deque[str] = deque(maxlen=MAX_WITHDRAWN)  # jobs whose question was deleted
+
+    async def receive(self, request: web.Request) -> web.Response:
+        activity = await _activity(request)
+        await self._gate.admit(activity, request.headers.get("Authorization", ""))
+        parties = (activity.conversation, activity.from_property, activity.recipient)
+        if not all(party and party.id for party in parties):
+            raise web.HTTPBadRequest(text="An activity needs conversation, from and recipient.")
+        if activity.type == ActivityTypes.invoke:
+            try:
+                return await self._invoke(activity)
+            except ValidationError as error:
+                raise web.HTTPBadRequest(text="That is not one of Sodan's buttons.") from error
+        if incoming.is_question(activity):
+            if not activity.id:
+                raise web.HTTPBadRequest(text="A message needs an id.")
+            await self._submit(incoming.job_for(activity, self._platform))
+        elif activity.type == "messageDelete":
+            self.withdrawn.append(incoming.job_id(activity, self._platform))
+        elif incoming.is_installation(activity):
+            name = f"welcome {incoming.sender(activity)}"
+            self.errands.start(name, partial(self._greet, activity))
+        return web.Response()
+
+    async def _invoke(self, activity: Activity) -> web.Response:
+        match activity.name, activity.value:
+            case "adaptiveCard/action", {"action": {"data": dict(data)}}:
+                press, user = Press.model_validate(data), incoming.sender(activity)
+                reason = incoming.storable(str(data.get("reason") or ""))
+                word = await pressed(press, user, self._store, self._submit, reason)
+                word = word or wording.RECEIVED(incoming.languages(activity)[0])
+                # Teams shows a response of this type to the presser alone.
+                kind = "application/vnd.microsoft.activity.message"
+                return web.json_response({"statusCode": 200, "type": kind, "value": word})
+            case "fileConsent/invoke", value:
+                consent = Consent.model_validate(value)
+                errand = partial(settle, consent, activity, self._chat(activity), self._store)
+                self.errands.start(f"{consent.action} {consent.job_id}/{consent.key}", errand)
+                return web.Response()
+        raise web.HTTPNotImplemented
+
+    async def _greet(self, activity: Activity) -> None:
+        """The welcome names documents, so it is not for someone who would be refused an answer."""
+        newcomer = incoming.job_for(activity, self._platform)
+        if isinstance(await self._access.decide(newcomer, self._directory), Refusal):
+            return
+        if await self._store.first_meeting(newcomer.user):
+            for language in incoming.languages(activity):
+                await self._chat(activity).send(self._welcome(language), "")
+
+    def _chat(self, activity: Activity) -> Conversation:
+        reference = TurnContext.get_conversation_reference(activity)
+        reference.activity_id = None  # it is no message, so it cannot be replied to
+        return Conversation(reference, self._connector)
+
+
+async def _activity(request: web.Request) -> Activity:
+    # A web page can post other types to a loopback port without the browser asking first.
+    if request.content_type != "application/json":
+        raise web.HTTPUnsupportedMediaType(text="Send application/json.")
+    try:
+        body = await request.json()
+        if isinstance(body, dict):
+            return Activity.deserialize(body)
+    except (ValueError, LookupError, RecursionError, DeserializationError) as error:
+        log.debug("Teams: unreadable activity (%s)", type(error).__name__)
+    raise web.HTTPBadRequest(text="The body is not an activity.")

@@ -1,0 +1,63 @@
+"""Moving a file's bytes. Each address carries its own permission, so the bot's token stays home."""
+
+import logging
+import re
+
+from aiohttp import ClientError, ClientSession, ClientTimeout
+
+from adapters.teams import wording
+from adapters.teams.gate import is_loopback
+from adapters.wording import FILE_TOO_BIG
+from agents.knowledge.readers.document import Unreadable
+from agents.language import Language
+
+log = logging.getLogger(__name__)
+
+TIMEOUT = ClientTimeout(total=120)
+_SHAREPOINT = re.compile(r"https://(?:[a-z0-9-]+\.)+sharepoint\.com(?::443)?/", re.I | re.ASCII)
+
+
+def is_file_host(url: str, service_url: str) -> bool:
+    """OneDrive for work lives under sharepoint.com. A local client's files must be local too.
+
+    Outside dev mode Microsoft signs the service URL, so it is never a loopback one.
+    """
+    return is_loopback(url) if is_loopback(service_url) else bool(_SHAREPOINT.match(url))
+
+
+async def download(url: str, service_url: str, max_bytes: int, language: Language) -> bytes:
+    if not is_file_host(url, service_url):
+        raise Unreadable(wording.FOREIGN_HOST(language))
+    data = bytearray()
+    try:
+        async with _session(url) as session, session.get(url, allow_redirects=False) as response:
+            if response.status == 200:
+                async for chunk in response.content.iter_any():
+                    data += chunk
+                    if len(data) > max_bytes:
+                        raise Unreadable(FILE_TOO_BIG(language, limit=round(max_bytes / 2**20, 3)))
+                return bytes(data)
+            log.warning("Teams: a download was answered with %s", response.status)
+    except (ClientError, TimeoutError) as error:  # its text would show the address
+        log.warning("Teams: a download failed (%s)", type(error).__name__)
+    raise Unreadable(wording.NOT_DOWNLOADED(language))
+
+
+async def upload(url: str, service_url: str, data: bytes) -> bool:
+    if not is_file_host(url, service_url):
+        log.warning("Teams: refused to upload a file outside sharepoint.com")
+        return False
+    whole = {"Content-Range": f"bytes 0-{len(data) - 1}/{len(data)}"}
+    try:
+        async with _session(url) as session:
+            response = await session.put(url, data=data, headers=whole, allow_redirects=False)
+        if response.status in (200, 201):
+            return True
+        log.warning("Teams: an upload was answered with %s", response.status)
+    except (ClientError, TimeoutError) as error:
+        log.warning("Teams: an upload failed (%s)", type(error).__name__)
+    return False
+
+
+def _session(url: str) -> ClientSession:
+    return ClientSession(timeout=TIMEOUT, trust_env=not is_loopback(url))
