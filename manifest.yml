@@ -7,11 +7,12 @@ features:
     display_name: Sodan
     always_online: true
   app_home:
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   slash_commands:
     - command: /policy
-      description: Ask about company policy, in private
+      description: Ask about company policy
       usage_hint: How many days a week can I work remotely?
       should_escape: false
 oauth_config:
@@ -24,13 +25,24 @@ oauth_config:
       - im:write # to open the DM in which /policy is answered
       - users:read # who is a guest, and the names of people mentioned in a question
       - usergroups:read # who may read a restricted folder
-      # To see whether a post arrived when the connection dropped, before sending it again:
+      - files:read # contracts and questionnaires in
+      - files:write # and out
+      # Follow-ups in a thread, and whether a post arrived when the connection dropped:
       - channels:history
       - groups:history
       - mpim:history
+      # To find a contact's channel by name, and to keep /policy out of Slack Connect channels:
+      - channels:read
+      - groups:read
 settings:
   event_subscriptions:
     bot_events:
+      - app_home_opened
       - app_mention
+      - message.channels
+      - message.groups
       - message.im
+      - message.mpim
+  interactivity:
+    is_enabled: true
   socket_mode_enabled: true

@@ -59,6 +59,11 @@ async def deliver(
                 await _best_effort(thread.add, event)
         await pipeline
         await progress.finish()
+    except Gone:
+        progress.cancel()
+        with suppress(Exception):  # or it would say for ever that work is going on
+            await thread.remove("progress")
+        raise
     finally:
         pipeline.cancel()
         progress.cancel()

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from uuid import uuid4
 
 from adapters import wording
 from adapters.job import Action, Job, Platform, Press, Store, Submit
@@ -34,7 +35,9 @@ async def pressed(
         return wording.RATED(conclusion.language)
     if user != job.user:
         return wording.ASKER_ONLY(conclusion.language)
-    work = {"id": f"{job.id}/{press.action}", "text": "", "uploads": (), "press": press}
+    # Sharing may be tried again once Sodan is invited. Its post is still made only once.
+    attempt = f"-{uuid4().hex}" if press.action == "share" else ""
+    work = {"id": f"{job.id}/{press.action}{attempt}", "text": "", "uploads": (), "press": press}
     await submit(job.model_copy(update=work))
     return None
 

@@ -9,7 +9,8 @@ from adapters.post import Post
 class Place(Protocol):
     """One thread or chat on one platform. It retries what is worth retrying, then raises.
 
-    It raises Gone if there is no longer anyone to post to.
+    It raises Gone if there is no longer anyone to post to. If an id has spaces in it, each piece
+    names one message of the post, and can be deleted by itself.
     """
 
     async def send(self, post: Post, tag: str) -> str:
@@ -42,6 +43,10 @@ class Thread:
         """Post, unless something stands under this key: it may have been corrected since."""
         return (await self._once(key, post))[0]
 
+    async def remove(self, key: str) -> None:
+        if key in self._posted:
+            await self._place.delete(self._posted[key])
+
     async def _once(self, key: str, post: Post) -> tuple[str, bool]:
         if key in self._posted:
             return self._posted[key], False
@@ -51,7 +56,8 @@ class Thread:
             send = self._place.send if first_try else self._place.resend
             ours = await send(post, f"{self._job_id}/{key}")
             standing = await self._store.record_message(self._job_id, key, ours)
-            if standing != ours:
-                await self._place.delete(ours)
+            # Two workers may each have sent some parts of one post, and found the rest.
+            if surplus := [part for part in ours.split() if part not in standing.split()]:
+                await self._place.delete(" ".join(surplus))
         self._posted[key] = standing
         return standing, first_try and standing == ours

@@ -17,4 +17,4 @@ def slack_platform(
         return None
     from adapters.slack.platform import Slack  # Bolt is slow to import
 
-    return Slack(credentials, options, submit, store)
+    return Slack(credentials, options, submit, store, welcome)

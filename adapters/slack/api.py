@@ -4,9 +4,9 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from aiohttp import ClientError
+from aiohttp import ClientError, ClientSession
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
@@ -14,11 +14,13 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
+QUICK_SECONDS = 1  # for a call made while Slack waits, three seconds at most, to be acknowledged
 MAX_FAILURES = 5
 MAX_WAITS = 60  # a channel takes a post a second, so in a busy one a post may queue for long
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
-_READS = ("conversations.history", "conversations.replies", "users.info", "usergroups.users.list")
+_TAKE_JSON = ("chat.", "views.", "conversations.open", "files.completeUploadExternal")
 
 
 class SlackError(Exception):
@@ -44,6 +46,7 @@ class RateLimited(SlackError):
 @dataclass(frozen=True)
 class Api:
     client: AsyncWebClient  # with no retry handlers: the SDK's own would post twice
+    session: ClientSession
     retry_delay: float
 
     async def call(
@@ -52,11 +55,34 @@ class Api:
         arguments: Json,
         already_done: Callable[[], Awaitable[Json | None]] | None = None,
     ) -> Json:
-        """`already_done` is asked before repeating a call that may have taken effect."""
+        return await self.retried(lambda: self.call_once(method, arguments), already_done)
+
+    async def pages(self, method: str, arguments: Json, listed: str) -> list[Json]:
+        page = await self.call(method, arguments)
+        items = list(page[listed])
+        while cursor := page.get("response_metadata", {}).get("next_cursor"):
+            page = await self.call(method, arguments | {"cursor": cursor})
+            items += page[listed]
+        return items
+
+    async def try_quickly(self, method: str, arguments: Json) -> Json:
+        """One short try at something that can be done without. Empty if it fails."""
+        try:
+            return await asyncio.wait_for(self.call_once(method, arguments), QUICK_SECONDS)
+        except (SlackError, TimeoutError) as error:
+            log.info("Going on without %s (%r)", method, error)
+            return {}
+
+    async def retried(
+        self,
+        attempt: Callable[[], Awaitable[T]],
+        already_done: Callable[[], Awaitable[T | None]] | None = None,
+    ) -> T:
+        """`already_done` is asked before repeating an attempt that may have taken effect."""
         failures = waits = 0
         while True:
             try:
-                return await self.call_once(method, arguments)
+                return await attempt()
             except RateLimited as limit:
                 waits += 1
                 if waits == MAX_WAITS:
@@ -72,8 +98,7 @@ class Api:
                     raise
 
     async def call_once(self, method: str, arguments: Json) -> Json:
-        # Slack takes JSON only for methods that write.
-        body: Json = {"params" if method in _READS else "json": dict(arguments)}
+        body: Json = {"json" if method.startswith(_TAKE_JSON) else "params": dict(arguments)}
         try:
             response = await self.client.api_call(method, **body)
         except SlackApiError as error:

@@ -10,6 +10,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from adapters.markup import Line, Span, Table
+from adapters.post import Button
 from adapters.slack.api import Json
 from adapters.slack.text import escaped
 
@@ -27,7 +28,12 @@ class SmallPrint:
     url: str = ""
 
 
-Part = Line | Table | SmallPrint
+@dataclass(frozen=True)
+class ButtonRow:
+    buttons: tuple[Button, ...]
+
+
+Part = Line | Table | SmallPrint | ButtonRow
 
 
 def draw(parts: Sequence[Part]) -> list[Json]:
@@ -38,7 +44,21 @@ def draw(parts: Sequence[Part]) -> list[Json]:
             blocks.append({"type": "rich_text", "elements": list(_paragraphs(lines))})
         blocks += [_table(part) for part in run if isinstance(part, Table)]
         blocks += [_context(part) for part in run if isinstance(part, SmallPrint)]
+        blocks += [_actions(part) for part in run if isinstance(part, ButtonRow)]
     return blocks
+
+
+def label(text: str) -> Json:
+    return {"type": "plain_text", "text": text}
+
+
+def _actions(row: ButtonRow) -> Json:
+    elements = [
+        {"type": "button", "text": label(b.label), "action_id": b.press.action}
+        | {"value": b.press.about}
+        for b in row.buttons
+    ]
+    return {"type": "actions", "elements": elements}
 
 
 def _paragraphs(lines: Sequence[Line]) -> Iterator[Json]:

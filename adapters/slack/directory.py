@@ -26,7 +26,10 @@ class Workspace:
         return group if _GROUP_ID.fullmatch(group) else None
 
     async def is_outsider(self, job: Job) -> bool | None:
-        return await self._outsiders.get(job.user, partial(self._fetch_outsider, job.user))
+        return await self.is_outside(job.user)
+
+    async def is_outside(self, user: str) -> bool | None:
+        return await self._outsiders.get(user, partial(self._fetch_outsider, user))
 
     async def groups_of(self, job: Job, among: frozenset[str]) -> frozenset[str]:
         """Slack lists a group's members, so one look-up serves every asker."""

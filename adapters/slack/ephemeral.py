@@ -1,6 +1,6 @@
 """Answering a command where it was typed, for the asker's eyes only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from aiohttp import ClientSession
 from slack_sdk.webhook.async_client import AsyncWebhookClient
@@ -21,7 +21,7 @@ class EphemeralPlace:
     async def send(self, post: Post, tag: str) -> str:
         if post.kind in ("conclusion", "notice"):
             webhook = AsyncWebhookClient(self.response_url, session=self.session)
-            for message in messages_for(post):
+            for message in messages_for(replace(post, buttons=())):
                 response = await webhook.send(
                     text=escaped(message.text),
                     blocks=message.blocks,
@@ -32,6 +32,12 @@ class EphemeralPlace:
                 if response.status_code != 200:
                     raise Refused("response_url", f"HTTP {response.status_code}")
         return tag
+
+    async def resend(self, post: Post, tag: str) -> str:
+        return await self.send(post, tag)
+
+    async def delete(self, message_id: str) -> None:
+        """It goes by itself, when the asker reloads Slack."""
 
     async def edit(self, message_id: str, post: Post) -> None:
         """An ephemeral message has no id to edit it by."""

@@ -1,90 +1,126 @@
 """Turning what people send into jobs."""
 
 import asyncio
-from contextlib import suppress
-from dataclasses import dataclass
+import logging
+from collections import deque
+from dataclasses import dataclass, field
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from adapters.job import Job, Submit
+from adapters.delivery import ChatOptions
+from adapters.job import Gone, Job, Store, Submit
+from adapters.post import Post
 from adapters.slack import wording
-from adapters.slack.api import Api, Json, SlackError
-from adapters.slack.text import as_typed, mentioned
+from adapters.slack.api import QUICK_SECONDS, Api, Json, SlackError
+from adapters.slack.conversations import channel_info
+from adapters.slack.files import upload_from
+from adapters.slack.people import full_name, names_of
+from adapters.slack.place import SlackPlace
+from adapters.slack.talk import Talk, by_a_person
+from adapters.slack.text import as_typed, mentioned, quoted
+from adapters.thread import Thread
+from agents.guesswork import sounds_personal
 from agents.language import language_of
 
+log = logging.getLogger(__name__)
+
 NAME = "slack"
-MAX_NAMES = 10  # looked up for one message; other people stay as ids
-NAME_SECONDS = 1  # Slack wants its acknowledgement within three
-_SPOKEN = (None, "file_share", "thread_broadcast")  # other subtypes are edits, joins and the like
+MAX_DELETED = 1000
 
 
 @dataclass(frozen=True)
 class Inbox:
     api: Api
     submit: Submit
+    store: Store
+    options: ChatOptions
+    talk: Talk
     team: str
-    bot: str  # its user id
+    deleted: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_DELETED))  # job ids
 
     def listen(self, app: AsyncApp) -> None:
         app.event("app_mention")(self.message)
         app.event("message")(self.message)
         app.command("/policy")(self.command)
 
+    def id(self, *parts: str) -> str:
+        return "-".join([NAME, self.team, *parts])
+
     async def message(self, event: Json, body: Json) -> None:
-        if event.get("bot_id") or event.get("subtype") not in _SPOKEN or "user" not in event:
+        if ts := _deleted_ts(event):
+            self.deleted.append(self.id(event["channel"], ts))
+        if not by_a_person(event):
             return
         text, direct = event.get("text") or "", event.get("channel_type") == "im"
-        if event["user"] == "USLACKBOT" or not (direct or self.bot in mentioned(text)):
+        channel, user, ts = event["channel"], event["user"], event["ts"]
+        thread_ts = event.get("thread_ts") or ts
+        conversation = self.id(user) if direct else self.id(channel, thread_ts)
+        called = direct or self.talk.bot in mentioned(text)
+        if not (called or (thread_ts != ts and await self.talk.follows_up(event, conversation))):
             return
-        channel, user, thread_ts = event["channel"], event["user"], event.get("thread_ts")
-        thread_ts = thread_ts or event["ts"]
+        uploads = await asyncio.gather(*(upload_from(self.api, f) for f in event.get("files", [])))
         job = Job(
             # Not the event's id: one message raises several events, and more when it is edited.
-            id=self._id(channel, event["ts"]),
+            id=self.id(channel, ts),
             platform=NAME,
-            conversation=self._id(user) if direct else self._id(channel, thread_ts),
+            conversation=conversation,
             user=user,
             text=await self._typed(text),
             private=direct,
-            address={"channel": channel, "thread_ts": thread_ts},
+            address={"channel": channel, "thread_ts": thread_ts, "ts": ts},
             external=bool(body.get("is_ext_shared_channel")),
+            uploads=tuple(uploads),
         )
         await self.submit(job)
 
     async def command(self, command: Json, ack: AsyncAck) -> None:
         """The acknowledgement's text is shown to the asker alone."""
-        text = await self._typed(command.get("text") or "")
+        user, typed_in = command["user_id"], command["channel_id"]
+        text, channel, name = await asyncio.gather(
+            self._typed(command.get("text") or ""),
+            channel_info(self.api, typed_in),
+            full_name(self.api, user),
+        )
         if not text:
-            await ack(f"{wording.COMMAND_HELP.ja}\n\n{wording.COMMAND_HELP.en}")
+            await ack(wording.command_help(self.options.command_in_channel))
             return
+        among_people = typed_in.startswith("D") or command.get("channel_name", "")[:5] == "mpdm-"
         job = Job(
-            id=self._id(command["trigger_id"]),
+            id=self.id(command["trigger_id"]),
             platform=NAME,
-            conversation=self._id(command["user_id"]),
-            user=command["user_id"],
+            conversation=self.id(user),
+            user=user,
             text=text,
             private=True,
-            address={
-                "typed_in": command["channel_id"],
-                "response_url": command.get("response_url"),
-            },
+            address={"typed_in": typed_in, "response_url": command.get("response_url")},
+            shareable=not (among_people or channel.get("is_ext_shared")),
         )
+        may_be_public = job.shareable and channel.get("is_member") and not sounds_personal(text)
+        if self.options.command_in_channel and may_be_public:
+            job = await self._in_channel(job, typed_in, name)
         await self.submit(job)
-        await ack(wording.SEE_DM(language_of(text)))
+        await ack(wording.SEE_DM(language_of(text)) if job.private else "")
 
-    def _id(self, *parts: str) -> str:
-        return "-".join([NAME, self.team, *parts])
+    async def _in_channel(self, job: Job, channel: str, name: str) -> Job:
+        """The question is posted now, because its thread names the conversation."""
+        language = language_of(job.text)
+        question = Post("notice", language, quoted(job.text), wording.ASKED(language, name=name))
+        top = Thread(job.id, SlackPlace(self.api, channel), self.store)
+        try:
+            root = await asyncio.wait_for(top.add("asked", question), QUICK_SECONDS)
+        except (SlackError, Gone, TimeoutError) as error:
+            log.warning("/policy is answered in a DM, since the channel failed (%r)", error)
+            return job
+        public = {"conversation": self.id(channel, root), "private": False, "shareable": False}
+        address = {"channel": channel, "thread_ts": root, "ts": root, "by_command": True}
+        return job.model_copy(update=public | {"address": address})
 
     async def _typed(self, text: str) -> str:
-        names: dict[str, str] = {}
+        others = [user for user in mentioned(text) if user != self.talk.bot]
+        return as_typed(text, self.talk.bot, await names_of(self.api, others))
 
-        async def look_up(user: str) -> None:
-            with suppress(SlackError, TimeoutError):
-                async with asyncio.timeout(NAME_SECONDS):
-                    found = await self.api.call_once("users.info", {"user": user})
-                profile = found["user"].get("profile", {})
-                names[user] = profile.get("display_name") or profile.get("real_name") or user
 
-        others = [user for user in mentioned(text) if user != self.bot]
-        await asyncio.gather(*map(look_up, others[:MAX_NAMES]))
-        return as_typed(text, self.bot, names)
+def _deleted_ts(event: Json) -> str | None:
+    """A deleted message that has replies is changed into a tombstone."""
+    changed = event.get("message", {})
+    return changed["ts"] if changed.get("subtype") == "tombstone" else event.get("deleted_ts")

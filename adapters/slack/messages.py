@@ -10,13 +10,13 @@ from adapters.post import Post
 from adapters.posts import source_name
 from adapters.slack import wording
 from adapters.slack.api import Json
-from adapters.slack.blocks import Part, SmallPrint, draw
+from adapters.slack.blocks import ButtonRow, Part, SmallPrint, draw
 from adapters.slack.text import split
 from agents.events import Citation
 
 T = TypeVar("T")
 
-MESSAGE_SIZE = 12_000  # characters of JSON; Slack refuses blocks from about 13,000
+MESSAGE_SIZE = 11_500  # characters of JSON; Slack refuses blocks from about 13,000
 MAX_BLOCKS = 50
 TEXT_BYTES = 4_000  # the most that chat.update takes
 RUN_BYTES = 3_000  # the most that one text object takes
@@ -33,9 +33,12 @@ class Message:
 
 
 def messages_for(post: Post) -> list[Message]:
+    pages = _packed(_parts(post), _size, MESSAGE_SIZE)
+    if post.buttons:  # the limits leave room for them
+        pages[-1].append(ButtonRow(post.buttons))
     return [
         Message(text, draw(page))
-        for page in _packed(_parts(post), _size, MESSAGE_SIZE)
+        for page in pages
         if (text := "\n".join(map(_spoken, page)).strip())
     ]
 
@@ -57,9 +60,11 @@ def _parts(post: Post) -> Iterator[Part]:
         else:
             for row in plain_block(block).splitlines():
                 yield from _wrapped(Line((Span(row),)))
-    yield from _small_print(post.note)
-    for citation in post.citations:
-        yield from _source(citation, post)
+    small = _small_print(post.note)
+    small += [part for citation in post.citations for part in _source(citation, post)]
+    if post.kind == "reply" and not any(part.url for part in small):
+        small = _small_print(" · ".join(part.text for part in small))
+    yield from small
 
 
 def _source(citation: Citation, post: Post) -> list[SmallPrint]:
@@ -100,7 +105,7 @@ def _wrapped(line: Line) -> Iterator[Line]:
 
 def _size(part: Part) -> int:
     # Anything but a line takes a block and ends another, so it is charged for two.
-    least = 0 if isinstance(part, Line) else 2 * MESSAGE_SIZE // (MAX_BLOCKS - 1)
+    least = 0 if isinstance(part, Line) else 2 * MESSAGE_SIZE // (MAX_BLOCKS - 2)
     return max(least, len(json.dumps(draw([part]), ensure_ascii=False)))
 
 
@@ -118,4 +123,6 @@ def _packed(items: Iterable[T], size: Callable[[T], int], limit: int) -> list[li
 
 
 def _spoken(part: Part) -> str:
+    if isinstance(part, ButtonRow):
+        return ""
     return f"{part.text} {part.url}".strip() if isinstance(part, SmallPrint) else plain_block(part)

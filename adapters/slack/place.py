@@ -2,35 +2,75 @@
 
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 
+from adapters.job import Gone
 from adapters.post import Post
 from adapters.slack.api import Api, Json, Refused, SlackError
+from adapters.slack.conversations import messages_in
+from adapters.slack.files import send_file
 from adapters.slack.messages import TEXT_BYTES, Message, messages_for
 from adapters.slack.text import escaped, split
+from agents.events import File
 
 log = logging.getLogger(__name__)
 
 POSTED_TEXT_BYTES = 40_000
 _BLOCK_ERRORS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+_GONE = ("not_in_channel", "channel_not_found", "is_archived", "thread_not_found")
 
 
 @dataclass(frozen=True)
 class SlackPlace:
-    """A post's id is the `ts` of each message that it took, with spaces between."""
+    """A post's id is the `ts` of each message that it took, with spaces between, or a file's id."""
 
     api: Api
     channel: str
     thread_ts: str | None = None
+    withdrawn: Callable[[], bool] = lambda: False  # whether the question has been deleted
 
     async def send(self, post: Post, tag: str) -> str:
-        return " ".join(await self._show(post, tag, []))
+        with self._while_wanted():
+            return await (self._upload(post.file) if post.file else self._show(post, tag, []))
+
+    async def resend(self, post: Post, tag: str) -> str:
+        with self._while_wanted():
+            if post.file:
+                arrived = await self._uploaded(post.file)
+                return str(arrived["id"]) if arrived else await self._upload(post.file)
+            parts = [m["ts"] for m in await self._standing() if _tag(m).rpartition("/")[0] == tag]
+            return await self._show(post, tag, parts)
 
     async def edit(self, message_id: str, post: Post) -> None:
-        await self._show(post, message_id, message_id.split())
+        with self._while_wanted():
+            await self._show(post, message_id, message_id.split())
 
-    async def _show(self, post: Post, tag: str, existing: Sequence[str]) -> list[str]:
+    async def delete(self, message_id: str) -> None:
+        for part in message_id.split():
+            try:
+                if part.startswith("F"):
+                    await self.api.call("files.delete", {"file": part})
+                else:
+                    await self.api.call("chat.delete", {"channel": self.channel, "ts": part})
+            except Refused as error:
+                if error.code not in ("message_not_found", "file_deleted"):
+                    raise
+
+    @contextmanager
+    def _while_wanted(self) -> Iterator[None]:
+        if self.withdrawn():
+            raise Gone
+        try:
+            yield
+        except Refused as error:
+            if error.code in (*_GONE, "account_inactive"):
+                raise Gone(error.code) from None
+            raise
+
+    async def _show(self, post: Post, tag: str, existing: Sequence[str]) -> str:
         waiting = deque(messages_for(post))
         shown: list[str] = []
         while waiting:
@@ -46,9 +86,8 @@ class SlackPlace:
                     raise
                 log.warning("Slack refused the formatting (%s), so plain text goes out", error)
                 waiting.extendleft(reversed(message.without_blocks()))
-        for surplus in existing[len(shown) :]:
-            await self._delete(surplus)
-        return shown
+        await self.delete(" ".join(existing[len(shown) :]))
+        return " ".join(shown)
 
     async def _post(self, message: Message, tag: str) -> str:
         arguments = self._content(message, POSTED_TEXT_BYTES) | {
@@ -60,18 +99,22 @@ class SlackPlace:
         }
         given = {name: value for name, value in arguments.items() if value not in (None, [])}
         posted = await self.api.call("chat.postMessage", given, lambda: self._tagged(tag))
+        if self.thread_ts and "thread_ts" not in posted.get("message", posted):
+            # Slack puts a reply to a deleted message at the top of the channel, with no error.
+            try:
+                await self._standing()
+            except Refused:
+                await self.delete(posted["ts"])
+                raise
         return str(posted["ts"])
 
     async def _update(self, ts: str, message: Message) -> str:
         await self.api.call("chat.update", self._content(message, TEXT_BYTES) | {"ts": ts})
         return ts
 
-    async def _delete(self, ts: str) -> None:
-        try:
-            await self.api.call("chat.delete", {"channel": self.channel, "ts": ts})
-        except Refused as error:
-            if error.code != "message_not_found":
-                raise
+    async def _upload(self, file: File) -> str:
+        where = {"channel_id": self.channel, "thread_ts": self.thread_ts}
+        return await send_file(self.api, file, where, lambda: self._uploaded(file))
 
     def _content(self, message: Message, text_limit: int) -> Json:
         # Text over the limit occurs only beside blocks, which show all of it.
@@ -79,21 +122,24 @@ class SlackPlace:
         return {"channel": self.channel, "text": text, "blocks": message.blocks, "parse": "none"}
 
     async def _tagged(self, tag: str) -> Json | None:
-        """The message with this tag. None if Slack will not say: twice is better than never."""
-        query: Json = {"channel": self.channel, "include_all_metadata": "true", "limit": 200}
-        method = "conversations.history"
-        if self.thread_ts:
-            method, query["ts"] = "conversations.replies", self.thread_ts
+        return next((message for message in await self._standing() if _tag(message) == tag), None)
+
+    async def _uploaded(self, file: File) -> Json | None:
+        """A file takes no tag. It is known by its name, and by coming after the last post."""
+        latest = takewhile(lambda message: not _tag(message), reversed(await self._standing()))
+        files = (each for m in latest if m.get("bot_id") for each in m.get("files", []))
+        return next((each for each in files if each.get("title") == file.name), None)
+
+    async def _standing(self) -> list[Json]:
+        """Nothing if Slack will not say what is there: twice is better than never."""
         try:
-            while True:
-                page = await self.api.call(method, query)
-                for message in page["messages"]:
-                    if message.get("metadata", {}).get("event_payload", {}).get("tag") == tag:
-                        return dict(message)
-                query["cursor"] = page.get("response_metadata", {}).get("next_cursor")
-                # A thread lists its oldest messages first, a channel its newest.
-                if not (self.thread_ts and query["cursor"]):
-                    return None
+            return await messages_in(self.api, self.channel, self.thread_ts)
         except SlackError as error:
+            if error.code in _GONE:
+                raise
             log.warning("Could not check whether a post had arrived (%s)", error)
-            return None
+            return []
+
+
+def _tag(message: Json) -> str:
+    return str(message.get("metadata", {}).get("event_payload", {}).get("tag", ""))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 
 from aiohttp import ClientSession, ClientTimeout, web
@@ -13,16 +14,23 @@ from slack_sdk.signature import SignatureVerifier
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.delivery import ChatOptions
-from adapters.job import Job, Store, Submit
+from adapters.job import Gone, Job, Store, Submit, Upload
 from adapters.post import Post
-from adapters.slack import wording
+from adapters.slack import files, wording
 from adapters.slack.api import Api, Json, Refused, SlackError
+from adapters.slack.buttons import Buttons
+from adapters.slack.conversations import channel_for, direct_channel
 from adapters.slack.credentials import Credentials, wrong
 from adapters.slack.directory import Workspace
 from adapters.slack.ephemeral import EphemeralPlace
+from adapters.slack.home import Home
 from adapters.slack.inbox import NAME, Inbox
+from adapters.slack.people import full_name
 from adapters.slack.place import SlackPlace
+from adapters.slack.talk import Talk
+from adapters.slack.text import quoted
 from adapters.thread import Place, Thread
+from adapters.welcome import Welcome
 from agents.errors import SodanError
 from agents.language import language_of
 
@@ -35,12 +43,18 @@ class Slack:
     name = NAME
 
     def __init__(
-        self, credentials: Credentials, options: ChatOptions, submit: Submit, store: Store
+        self,
+        credentials: Credentials,
+        options: ChatOptions,
+        submit: Submit,
+        store: Store,
+        welcome: Welcome,
     ) -> None:
         self._credentials = credentials
         self._options = options
         self._submit = submit
         self._store = store
+        self._welcome = welcome
         self._open = AsyncExitStack()
 
     async def start(self) -> None:
@@ -53,7 +67,7 @@ class Slack:
         self.directory = Workspace(self._api, identity, self._options)
         self._open.push_async_callback(self.directory.close)
         self._app = self._bolt(identity)
-        Inbox(self._api, self._submit, identity["team_id"], identity["user_id"]).listen(self._app)
+        self._listen(identity)
         if self._credentials.app_token:
             await self._open_socket(self._credentials.app_token)
 
@@ -64,34 +78,82 @@ class Slack:
         signed = self._credentials.signing_secret
         return [web.post("/slack/events", self._receive)] if signed else []
 
-    async def surroundings(self, job: Job) -> str:
-        return ""
-
     async def thread(self, job: Job) -> Thread:
         return Thread(job.id, await self._place(job), self._store)
 
+    async def surroundings(self, job: Job) -> str:
+        return await self._inbox.talk.before(job)
+
+    async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
+        return await files.download(self._api, upload, max_bytes, language_of(job.text))
+
+    async def in_private(self, job: Job) -> Job:
+        if job.address.get("by_command"):  # Sodan posted the question, so Sodan takes it down
+            language = language_of(job.text)
+            place = SlackPlace(self._api, job.address["channel"])
+            await place.edit(
+                job.address["ts"], Post("notice", language, wording.TAKEN_DOWN(language))
+            )
+        address = {"direct": await direct_channel(self._api, job.user)}
+        moved = {"id": f"{job.id}-private", "conversation": self._inbox.id(job.user)}
+        return job.model_copy(update=moved | {"private": True, "address": address})
+
+    async def name_of(self, job: Job) -> str:
+        return await full_name(self._api, job.user)
+
+    async def contact_thread(self, job: Job, addresses: Sequence[str]) -> Thread | None:
+        for address in addresses:
+            if channel := await channel_for(self._api, address.strip()):
+                return self._top_of(channel, job)
+        return None
+
+    async def share_thread(self, job: Job) -> Thread | None:
+        """Asked again now: the channel may have been opened to another organisation since."""
+        channel = job.address["typed_in"]
+        try:
+            found = await self._api.call("conversations.info", {"channel": channel})
+        except Refused:
+            return None
+        return None if found["channel"].get("is_ext_shared") else self._top_of(channel, job)
+
     async def _place(self, job: Job) -> Place:
         if "thread_ts" in job.address:
-            return SlackPlace(self._api, job.address["channel"], job.address["thread_ts"])
+            channel, thread_ts = job.address["channel"], job.address["thread_ts"]
+            return SlackPlace(self._api, channel, thread_ts, lambda: job.id in self._inbox.deleted)
         try:
             return await self._new_direct_thread(job)
-        except SlackError as error:
+        except (SlackError, Gone) as error:
+            if not job.address.get("response_url"):
+                raise
             log.warning("No DM could be started (%s), so the answer is ephemeral", error)
             return EphemeralPlace(self._session, job.address["response_url"])
 
     async def _new_direct_thread(self, job: Job) -> SlackPlace:
-        """A command leaves no message to reply to, so its question is posted as one."""
-        channel = (await self._api.call("conversations.open", {"users": job.user}))["channel"]["id"]
+        """The DM holds no message to reply to, so the question is posted as one."""
+        channel = job.address.get("direct") or await direct_channel(self._api, job.user)
+        heading = wording.FROM_A_CHANNEL if "direct" in job.address else wording.YOUR_QUESTION
+        asked = "\n".join(filter(None, [job.text, *(upload.name for upload in job.uploads)]))
         language = language_of(job.text)
-        question = Post("notice", language, job.text, wording.YOUR_QUESTION(language))
-        direct = Thread(job.id, SlackPlace(self._api, channel), self._store)
-        root, *_ = (await direct.put("question", question)).split()
+        question = Post("notice", language, quoted(asked), heading(language))
+        root, *_ = (await self._top_of(channel, job).add("question", question)).split()
         return SlackPlace(self._api, channel, root)
+
+    def _top_of(self, channel: str, job: Job) -> Thread:
+        return Thread(job.id, SlackPlace(self._api, channel), self._store)
+
+    def _listen(self, identity: Json) -> None:
+        api, store, options = self._api, self._store, self._options
+        talk = Talk(api, store, identity["user_id"])
+        self._inbox = Inbox(api, self._submit, store, options, talk, identity["team_id"])
+        self._inbox.listen(self._app)
+        Buttons(api, store, self._submit).listen(self._app)
+        home = Home(api, store, self._welcome, self.directory, options.allow_outsiders)
+        self._app.event("app_home_opened")(home.opened)
 
     def _api_for(self, token: str) -> Api:
         url = self._credentials.api_url
         client = AsyncWebClient(token, url, session=self._session, retry_handlers=[])
-        return Api(client, self._options.retry_delay)
+        return Api(client, self._session, self._options.retry_delay)
 
     def _bolt(self, identity: Json) -> AsyncApp:
         # Left to itself, Bolt asks again with the first event, and drops it if that call fails.

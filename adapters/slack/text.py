@@ -5,6 +5,9 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from html import escape
 from itertools import accumulate
+from typing import Any
+
+QUOTED_CHARS = 1000
 
 _CONTROL = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _MENTION = re.compile(r"<@(\w+)[|>]")
@@ -13,6 +16,17 @@ _BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[。！？]|[.!?] ", r"[
 
 def mentioned(text: str) -> list[str]:
     return list(dict.fromkeys(_MENTION.findall(text)))
+
+
+def addresses_someone(message: Mapping[str, Any]) -> bool:
+    """Whether it mentions a person, a group or everyone."""
+    return bool(re.search(r"<(@|!(here|channel|everyone|subteam))", message.get("text") or ""))
+
+
+def quoted(question: str) -> str:
+    """The start of a question, to head its thread."""
+    start = question[:QUOTED_CHARS] + ("…" if len(question) > QUOTED_CHARS else "")
+    return "\n".join(f"> {line}" for line in start.splitlines()[:20])
 
 
 def as_typed(text: str, bot: str, names: Mapping[str, str]) -> str:

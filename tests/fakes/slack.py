@@ -27,11 +27,15 @@ TEAM, BOT, BOT_ID = "T0TEAM", "U0SODAN", "B0SODAN"
 ALICE, BOB, CHANNEL = "U0ALICE", "U0BOB", "C0GENERAL"
 
 HISTORY_SCOPES = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
-SCOPES = {
-    "chat": "chat:write",
-    "users": "users:read",
-    "usergroups": "usergroups:read",
-    "conversations.open": "im:write",
+SCOPES = {  # by method, or by its family
+    "chat": {"chat:write"},
+    "users.info": {"users:read"},
+    "users.conversations": {"channels:read", "groups:read"},
+    "usergroups": {"usergroups:read"},
+    "conversations.open": {"im:write"},
+    "conversations.info": {"channels:read", "groups:read"},
+    "files.info": {"files:read"},
+    "files": {"files:write"},
 }
 # Calls allowed, and in how many seconds. Posts count by channel: one a second, after a burst.
 RATES = {
@@ -53,6 +57,7 @@ class Channel:
     member: bool = True
     archived: bool = False
     external: bool = False  # shared through Slack Connect
+    name: str = ""
 
 
 @dataclass
@@ -65,11 +70,18 @@ class Message:
     blocks: list = field(default_factory=list)
     metadata: dict = field(default_factory=dict)
     options: dict = field(default_factory=dict)  # the other arguments that it was posted with
+    files: list = field(default_factory=list)
 
     @property
     def shown(self):
         """The words that a reader sees."""
-        return "\n".join(map(_shown, self.blocks)) if self.blocks else html.unescape(self.text)
+        return "\n".join(_shown(b) for b in self.blocks if b["type"] != "actions") or html.unescape(
+            self.text
+        )
+
+    @property
+    def buttons(self):
+        return {n["action_id"]: n for n in nodes(self.blocks) if n["type"] == "button"}
 
     @property
     def pings(self):
@@ -105,6 +117,11 @@ class FakeSlack:
         self.enterprise = None
         self.messages = []
         self.responses = []  # messages sent to a command's response_url
+        self.whispers = []  # ephemeral messages: `user` is the one who sees it
+        self.modals = []
+        self.homes = {}  # user: the blocks on their App Home
+        self.files = {}  # id: what files.info says
+        self.contents = {}  # file id: its bytes
         self.calls = []  # (method, arguments)
         self.url = ""
         self.events_url = ""  # where events go, signed; over the socket if empty
@@ -118,6 +135,7 @@ class FakeSlack:
         app = web.Application()
         app.add_routes([web.route("*", "/api/{method}", self._api), web.get("/ws", self._socket)])
         app.router.add_post("/respond/{channel}", self._respond)
+        app.add_routes([web.get("/files/{id}", self._download), web.post("/up/{id}", self._upload)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -148,10 +166,52 @@ class FakeSlack:
         await self.event(self.event_for(message, "app_mention"))
         return message
 
-    async def dm(self, text, user=ALICE, thread=None):
-        message = self.write(text, user, self.dm_channel(user), thread)
-        await self.event(self.event_for(message))
+    async def dm(self, text, user=ALICE, thread=None, files=()):
+        return await self.say(text, user, self.dm_channel(user), thread, files)
+
+    async def say(self, text, user=ALICE, channel=CHANNEL, thread=None, files=()):
+        """A message that mentions nobody, unless its text does."""
+        message = self.write(text, user, channel, thread, files)
+        await self.event(self.event_for(message, **({"subtype": "file_share"} if files else {})))
         return message
+
+    def file(self, name, data):
+        """Something to attach."""
+        id = f"F{next(self._serial):06}"
+        self.contents[id] = data
+        self.files[id] = {"id": id, "name": name, "title": name, "size": len(data)}
+        self.files[id]["url_private_download"] = f"{self.url}/files/{id}"
+        return self.files[id]
+
+    async def delete(self, message):
+        event = {"type": "message", "channel": message.channel, "ts": self._ts()}
+        if any(other.thread_ts == message.ts for other in self.messages):
+            message.user, message.text = "USLACKBOT", "This message was deleted."
+            tombstone = _as_json(message) | {"subtype": "tombstone"}
+            return await self.event(event | {"subtype": "message_changed", "message": tombstone})
+        self.messages.remove(message)
+        return await self.event(event | {"subtype": "message_deleted", "deleted_ts": message.ts})
+
+    async def press(self, message, action, user=ALICE):
+        where = {"channel": {"id": message.channel}, "message": _as_json(message)}
+        return await self._interact(
+            "block_actions", user, actions=[message.buttons[action]], **where
+        )
+
+    async def fill_in(self, modal, text, user=ALICE):
+        [field] = modal["blocks"]
+        values = {field["block_id"]: {field["element"]["action_id"]: {"value": text}}}
+        return await self._interact(
+            "view_submission", user, view=modal | {"state": {"values": values}}
+        )
+
+    async def open_home(self, tab="home", user=ALICE):
+        where = {"user": user, "channel": self.dm_channel(user), "tab": tab}
+        return await self.event({"type": "app_home_opened", **where})
+
+    async def _interact(self, kind, user, **more):
+        who = {"team": {"id": TEAM}, "user": {"id": user}, "trigger_id": f"{next(self._serial)}.1"}
+        return await self.deliver("interactive", {"type": kind, **who, **more})
 
     async def command(self, text, user=ALICE, channel=CHANNEL, trigger_id=None, **signing):
         payload = {"command": "/policy", "text": text, "user_id": user, "channel_id": channel}
@@ -159,9 +219,10 @@ class FakeSlack:
         payload["response_url"] = f"{self.url}/respond/{channel}"
         return await self.deliver("slash_commands", payload, **signing)
 
-    def write(self, text, user=ALICE, channel=CHANNEL, thread=None):
+    def write(self, text, user=ALICE, channel=CHANNEL, thread=None, files=()):
         """Add a message, and tell nobody."""
         self.messages.append(Message(channel, self._ts(), user, text, thread and thread.ts))
+        self.messages[-1].files += files
         return self.messages[-1]
 
     def event_for(self, message, kind="message", **more):
@@ -187,7 +248,8 @@ class FakeSlack:
             )
             ack = await _until(lambda: self._acks.get(envelope))
             return Ack(200, ack.get("payload", {}).get("text", ""))
-        form = kind == "slash_commands"
+        form = kind != "events_api"
+        payload = {"payload": json.dumps(payload)} if kind == "interactive" else payload
         body, sent = urlencode(payload) if form else json.dumps(payload), int(time.time()) - age
         digest = hmac.new(secret.encode(), f"v0:{sent}:{body}".encode(), "sha256").hexdigest()
         headers = {
@@ -255,6 +317,20 @@ class FakeSlack:
         self.responses.append(Message(channel, self._ts(), BOT, text, blocks=blocks, options=body))
         return web.Response(text="ok")
 
+    async def _download(self, request):
+        if fault := self._next_fault("download", ""):
+            return web.Response(status=fault)
+        signed_in = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}"
+        if not signed_in or "files:read" not in self.scopes:
+            return web.Response(text="<h1>Sign in to Slack</h1>", content_type="text/html")
+        return web.Response(body=self.contents[request.match_info["id"]])
+
+    async def _upload(self, request):
+        if fault := self._next_fault("upload", ""):
+            return web.Response(status=fault)
+        self.contents[request.match_info["id"]] = await request.content.read()
+        return web.Response(text="OK")
+
     async def _api(self, request):
         method, body = request.match_info["method"], await request.text()
         is_json = body and request.content_type == "application/json"
@@ -302,8 +378,7 @@ class FakeSlack:
         token = header.removeprefix("Bearer ")
         _need(token in (BOT_TOKEN, APP_TOKEN), "invalid_auth")
         _need((token == APP_TOKEN) == method.startswith("apps."), "not_allowed_token_type")
-        scope = SCOPES.get(method) or SCOPES.get(method.split(".")[0])
-        _need(not scope or scope in self.scopes, "missing_scope")
+        _need(scopes_for(method) <= self.scopes, "missing_scope")
 
     def _auth_test(self, arguments):
         return {"team_id": TEAM, "user_id": BOT, "bot_id": BOT_ID, "enterprise_id": self.enterprise}
@@ -316,7 +391,53 @@ class FakeSlack:
         user = arguments["user"]
         usual = {"id": user, "team_id": TEAM, "is_restricted": False, "is_ultra_restricted": False}
         profile = {"display_name": self.users[user]}
-        return {"user": {**usual, "profile": profile, **self.accounts[user]}}
+        account = {**usual, "profile": profile, "locale": "en-US", **self.accounts[user]}
+        if arguments.get("include_locale") not in ("1", "true"):
+            del account["locale"]
+        return {"user": account}
+
+    def _users_conversations(self, arguments):
+        joined = [(id, c) for id, c in self.channels.items() if c.member and c.kind != "im"]
+        return {"channels": [{"id": id, "name": c.name or id.lower()} for id, c in joined]}
+
+    def _conversations_info(self, arguments):
+        channel = self.channels.get(arguments["channel"])
+        _need(channel and (channel.member or channel.kind == "channel"), "channel_not_found")
+        return {"channel": {"is_member": channel.member, "is_ext_shared": channel.external}}
+
+    def _views_open(self, arguments):
+        check_blocks(arguments["view"]["blocks"])
+        _need(len(arguments["view"]["title"]["text"]) <= 24, "invalid_arguments")
+        self.modals.append(arguments["view"])
+        return {}
+
+    def _views_publish(self, arguments):
+        check_blocks(arguments["view"]["blocks"])
+        user, blocks = arguments["user_id"], arguments["view"]["blocks"]
+        self.homes[user] = Message("", "", BOT, "", blocks=blocks)
+        return {}
+
+    def _files_info(self, arguments):
+        _need(arguments["file"] in self.files, "file_not_found")
+        return {"file": self.files[arguments["file"]]}
+
+    def _files_getuploadurlexternal(self, arguments):
+        _need(int(arguments["length"]), "missing_argument")
+        id = self.file(arguments["filename"], b"")["id"]
+        return {"file_id": id, "upload_url": f"{self.url}/up/{id}"}
+
+    def _files_completeuploadexternal(self, arguments):
+        channel, thread_ts = arguments["channel_id"], arguments.get("thread_ts")
+        self._channel({"channel": channel})
+        files = [self.files[file["id"]] | file for file in arguments["files"]]
+        self.messages.append(Message(channel, self._ts(), BOT, "", thread_ts, files=files))
+        return {"files": files}
+
+    def _chat_postephemeral(self, arguments):
+        self._channel(arguments)
+        said = (arguments["user"], arguments["text"], arguments.get("thread_ts"))
+        self.whispers.append(Message(arguments["channel"], self._ts(), *said))
+        return {}
 
     def _usergroups_users_list(self, arguments):
         _need(arguments["usergroup"] in self.groups, "no_such_subteam")
@@ -343,10 +464,16 @@ class FakeSlack:
         if "." in content.get("metadata", {}).get("event_type", ""):
             del content["metadata"]
         thread_ts = options.pop("thread_ts", None)
+        if not any(message.ts == thread_ts for message in self.messages):
+            thread_ts = None  # with no error
         self.messages.append(
             Message(channel, self._ts(), BOT, text[:40_000], thread_ts, options=options, **content)
         )
-        return {"channel": channel, "ts": self.messages[-1].ts}
+        return {
+            "channel": channel,
+            "ts": self.messages[-1].ts,
+            "message": _as_json(self.messages[-1]),
+        }
 
     def _chat_update(self, arguments):
         message = self._message(arguments, "message_not_found")
@@ -386,6 +513,10 @@ class FakeSlack:
         page = [_as_json(m) | ({"metadata": m.metadata} if tagged else {}) for m in here[start:end]]
         cursor = str(end) if end < len(here) else ""
         return {"messages": page, "response_metadata": {"next_cursor": cursor}}
+
+
+def scopes_for(method):
+    return SCOPES.get(method) or SCOPES.get(method.split(".")[0], set())
 
 
 def transcript(messages):
@@ -452,7 +583,9 @@ def _shown(node):
 
 def _as_json(message):
     names = ("channel", "ts", "thread_ts", "user", "text")
-    return {name: value for name in names if (value := getattr(message, name)) is not None}
+    fields = {name: value for name in names if (value := getattr(message, name)) is not None}
+    extras = {"files": message.files, "bot_id": message.user == BOT and BOT_ID}
+    return fields | {name: value for name, value in extras.items() if value}
 
 
 def _need(condition, error):

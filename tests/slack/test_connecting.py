@@ -10,7 +10,7 @@ from tests.support import REMOTE
 
 def test_slack_is_off_without_its_variables(monkeypatch):
     monkeypatch.setenv("SLACK_BOT_TOKEN", BOT_TOKEN)
-    assert slack_platform({"SLACK_BOT_TOKEN": " "}, ChatOptions(), None, None) is None
+    assert slack_platform({"SLACK_BOT_TOKEN": " "}, ChatOptions(), None, None, None) is None
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ async def test_a_job_that_was_not_stored_is_not_acknowledged(workspace, stack, h
     async def full_disk(job):
         raise OSError("No space left on device")
 
-    platform = slack_platform(workspace.http_environ, ChatOptions(), full_disk, None)
+    platform = slack_platform(workspace.http_environ, ChatOptions(), full_disk, None, None)
     stack.push_async_callback(platform.stop)
     await platform.start()
     app = web.Application()

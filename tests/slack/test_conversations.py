@@ -165,7 +165,7 @@ async def test_questions_are_answered_after_a_reconnection(slack):
 
 
 async def test_a_busy_channel_gets_every_answer(slack):
-    questions = await asyncio.gather(*(slack.mention(REMOTE) for _ in range(10)))
+    questions = await asyncio.gather(*(slack.mention(REMOTE) for _ in range(20)))
     for question in questions:
         assert keys(await slack.answered(question)) == WHOLE_ANSWER
 

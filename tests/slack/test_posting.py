@@ -2,13 +2,15 @@ import random
 from datetime import date
 
 import pytest
+from aiohttp import ClientSession
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.post import Post
+from adapters.job import Gone, Press
+from adapters.post import Button, Post
 from adapters.slack.api import Api, Refused
 from adapters.slack.messages import messages_for
 from adapters.slack.place import SlackPlace
-from agents.events import Citation
+from agents.events import Citation, File
 from tests.fakes.slack import BOT_TOKEN, CHANNEL, check_blocks, nodes, transcript
 
 LONG = "".join(f"第{n}の規則は<必ず>守ること。" for n in range(2000))
@@ -29,9 +31,10 @@ def root(workspace):
 
 
 @pytest.fixture
-def place(workspace, root):
+async def place(workspace, root, stack):
+    session = await stack.enter_async_context(ClientSession())
     client = AsyncWebClient(BOT_TOKEN, f"{workspace.url}/api/", retry_handlers=[])
-    return SlackPlace(Api(client, retry_delay=0.001), CHANNEL, root.ts)
+    return SlackPlace(Api(client, session, retry_delay=0.001), CHANNEL, root.ts)
 
 
 @pytest.fixture
@@ -142,10 +145,49 @@ async def test_a_post_is_resent_if_the_thread_cannot_be_read(workspace, send):
 
 
 async def test_a_refusal_is_not_retried(workspace, send):
-    workspace.channels[CHANNEL].archived = True
-    with pytest.raises(Refused, match="is_archived"):
+    workspace.fail("chat.postMessage", "restricted_action")
+    with pytest.raises(Refused, match="restricted_action"):
         await send(post("never"))
     assert len(workspace.calls) == 1
+
+
+async def test_an_archived_channel_is_gone(workspace, send):
+    workspace.channels[CHANNEL].archived = True
+    with pytest.raises(Gone):
+        await send(post("never"))
+
+
+async def test_a_reply_to_a_deleted_question_does_not_stay_in_the_channel(workspace, send, root):
+    workspace.messages.remove(root)
+    with pytest.raises(Gone):
+        await send(post("never"))
+    assert not workspace.messages
+
+
+@pytest.mark.parametrize("arrived", [0, 1, 99])
+async def test_resending_adds_only_the_missing_parts(workspace, place, root, arrived):
+    await place.send(post(LONG), "job/key")
+    del workspace.messages[1 + arrived :]
+    ids = await place.resend(post(LONG), "job/key")
+    assert ids.split() == [message.ts for message in workspace.replies(root)]
+    assert "".join(transcript(workspace.replies(root)).split()) == LONG
+
+
+@pytest.mark.parametrize(
+    ("step", "fault"),
+    [("upload", 503), *(("files.completeUploadExternal", f) for f in ("drop", "drop_after"))],
+)
+async def test_a_file_arrives_once(workspace, place, root, step, fault):
+    file = post("", file=File(language="ja", name="回答.xlsx", data=b"\x00\xff"))
+    workspace.fail(step, fault)
+    sent = await place.send(file, "job/file")
+    assert await place.resend(file, "job/file") == sent
+    [message] = workspace.replies(root)
+    assert message.files[0]["name"] == "回答.xlsx"
+    assert workspace.contents[sent] == b"\x00\xff"
+
+    await place.send(post("A later answer"), "later/conclusion")
+    assert await place.resend(file, "later/file") != sent
 
 
 @pytest.mark.parametrize("seed", range(0, 20, 2))
@@ -155,8 +197,10 @@ def test_any_post_fits_slacks_limits_and_loses_nothing(seed):
     scraps += [" https://example.com/a ", "<--語-->"]
     text = "".join(choose.choice(scraps) * choose.choice([1, 1, 2, 30, 300]) for _ in range(30))
     cited = tuple(source(n, quote="q" * choose.choice([9, 4000])) for n in range(seed * 3))
+    buttons = (Button("チャンネルに共有", Press(action="share", about="x" * 90)),) * 4
 
-    messages = messages_for(post(text, citations=cited))
+    messages = messages_for(post(text, citations=cited, buttons=buttons))
+    assert messages[-1].blocks[-1]["type"] == "actions"
     for message in messages:
         check_blocks(message.blocks)
     assert sum(str(message.blocks).count("語") for message in messages) == text.count("語")
