@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from agents.checks.evidence import evidence_in
 from agents.checks.figures import figures_in
@@ -36,8 +36,14 @@ def without_markers(text: str) -> str:
     return re.sub(rf" ?{MARKER.pattern}", "", text)
 
 
-def renumbered(text: str, new_number: Callable[[int], int]) -> str:
-    return MARKER.sub(lambda found: f"[{new_number(int(found[1]))}]", text)
+def renumbered(text: str, new_numbers: Callable[[int], Iterable[int]]) -> str:
+    """Replace each marker by others, and repeat none within a run."""
+
+    def rewritten(run: re.Match[str]) -> str:
+        numbers = [new for old in cited_numbers(run[0]) for new in new_numbers(old)]
+        return "".join(f"[{number}]" for number in dict.fromkeys(numbers))
+
+    return re.sub(rf"(?:{MARKER.pattern})+", rewritten, text)
 
 
 def sentences(text: str) -> list[str]:
@@ -46,14 +52,21 @@ def sentences(text: str) -> list[str]:
 
 
 def cite(text: str, passages: Sequence[Passage]) -> tuple[str, tuple[Citation, ...]]:
-    """Number the cited passages from 1, so that every post stands alone, and quote each."""
-    order = cited_numbers(text)
+    """Number the cited sections from 1, so that every post stands alone, and quote each.
+
+    Passages of one section share a number: a reader sees one source, not the index's pieces.
+    """
+    sections: dict[Passage, list[int]] = {}
+    for old in cited_numbers(text):
+        sections.setdefault(passages[old - 1].whereabouts, []).append(old)
+    numbers = {old: new for new, olds in enumerate(sections.values(), 1) for old in olds}
     citations = []
-    for number, old in enumerate(order, 1):
-        claims = " ".join(claim for claim in sentences(text) if f"[{old}]" in claim)
-        passage = passages[old - 1]
-        citations.append(citation(passage, number, excerpt(passage.text, claims)))
-    return renumbered(text, lambda old: order.index(old) + 1), tuple(citations)
+    for section, olds in sections.items():
+        claims = " ".join(claim for claim in sentences(text) if f"[{olds[0]}]" in claim)
+        whole = section.model_copy(update={"text": "\n".join(passages[n - 1].text for n in olds)})
+        quote = excerpt(passages[olds[0] - 1].text, claims)
+        citations.append(citation(whole, numbers[olds[0]], quote))
+    return renumbered(text, lambda old: [numbers[old]]), tuple(citations)
 
 
 def citation(passage: Passage, number: int, quote: str) -> Citation:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents import wording
 from agents.citations import citation, excerpt
-from agents.events import Citation, Conclusion, Plan, Reply, Status, Trouble
+from agents.events import Citation, Conclusion, Plan, Reply, Trouble
 from agents.knowledge.folder import Folder
 from agents.knowledge.passage import Passage
 from agents.language import joined
@@ -12,7 +12,6 @@ from agents.question import Question
 from agents.team import Expert, Team
 
 MAX_QUOTATIONS = 4
-MAX_RELATED = 1  # under an admission that nothing answers
 
 
 async def quoted_reply(
@@ -41,29 +40,28 @@ async def quoted_conclusion(
     why = wording.TROUBLES[trouble](language)
     lead = joined(language, why, wording.QUOTATIONS(language))
     if passages := await _for_plan(question, plan, team):
-        return _quoting(lead, passages, "quoted", plan, team, trouble)
+        return _quoting(lead, passages, plan, team, trouble)
     if trouble == "no_model" and any(team.experts[name].folders for name in plan.experts):
-        return await not_found(question, plan, team)
+        return not_found(question, plan, team)
     # A model that never answered has not shown that the documents are silent.
     text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(question, plan, team))
     return Conclusion(language=language, status="failed", text=text, trouble=trouble)
 
 
-async def not_found(question: Question, plan: Plan, team: Team) -> Conclusion:
-    language = plan.language
-    lead = joined(language, wording.NOT_FOUND(language), whom_to_ask(question, plan, team))
-    if passages := (await _for_plan(question, plan, team))[:MAX_RELATED]:
-        lead += f"\n\n{wording.RELATED(language)}"
-    return _quoting(lead, passages, "not_found", plan, team)
+def not_found(question: Question, plan: Plan, team: Team) -> Conclusion:
+    """It quotes nothing: the nearest passages were read, and found not to answer."""
+    text = joined(
+        plan.language, wording.NOT_FOUND(plan.language), whom_to_ask(question, plan, team)
+    )
+    return Conclusion(language=plan.language, status="not_found", text=text)
 
 
 def _quoting(
     text: str,
     passages: Sequence[Passage],
-    status: Status,
     plan: Plan,
     team: Team,
-    trouble: Trouble | None = None,
+    trouble: Trouble,
 ) -> Conclusion:
     """Quote whole passages, since an excerpt could lose a condition."""
     citations: list[Citation] = []
@@ -78,7 +76,7 @@ def _quoting(
         citations.append(quoted)
     return Conclusion(
         language=plan.language,
-        status=status,
+        status="quoted",
         text=text,
         citations=tuple(citations),
         folders=frozenset(quoted.folder for quoted in citations),

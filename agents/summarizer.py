@@ -54,8 +54,17 @@ class Evidence:
         return any(reply.status == "answered" for reply in self.replies)
 
     def text_of(self, reply: Reply) -> str:
-        position = self.passages.index
-        return renumbered(reply.text, lambda n: position(reply.citations[n - 1].passage) + 1)
+        """A reply, citing by this numbering."""
+
+        def pieces(number: int) -> list[int]:
+            cited = reply.citations[number - 1].passage
+            return [
+                n
+                for n, passage in enumerate(self.passages, 1)
+                if passage.text in cited.text and passage.whereabouts == cited.whereabouts
+            ]
+
+        return renumbered(reply.text, pieces)
 
 
 async def summarize(

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from agents import wording
 from agents.checks.checker import Fault, judge
 from agents.checks.drafts import clarifying_faults, company_faults, general_faults
-from agents.citations import citation, cite, cited_numbers, without_markers
+from agents.checks.figures import figures_in
+from agents.citations import citation, cite, cited_numbers, sentences, without_markers
 from agents.events import Conclusion, Plan, Reply
 from agents.language import joined
 from agents.model import ModelError
@@ -50,7 +51,7 @@ async def _concluded(
     if failed and not evidence.from_company and (documents_unread or not evidence.spoken):
         return await quoted_conclusion(question, plan, team, failed[0].trouble or "unusable")
     if not evidence.spoken:
-        return await not_found(question, plan, team)
+        return not_found(question, plan, team)
     return await Supervisor(question, plan, evidence, team).conclude()
 
 
@@ -100,10 +101,22 @@ class Supervisor:
         if draft.status == "general" and self.evidence.from_company:
             return ["Company documents answer this, and they outrank general knowledge."]
         check = general_faults if draft.status == "general" else company_faults
-        if faults := await check(text, passages, self.question, self.team):
+        if faults := await check(
+            self._without_general_points(text), passages, self.question, self.team
+        ):
             return faults
         excess = len(self._conclusion(draft).text) - self.team.limits.max_length
         return [f"It is {excess} characters too long."] if excess > 0 else []
+
+    def _without_general_points(self, text: str) -> str:
+        """A sentence that names the general expert has no passage to cite, and may have no figure."""
+        if general := self.evidence.spoken.get("general"):
+            for sentence in sentences(text):
+                if general.title in sentence and not (
+                    cited_numbers(sentence) or figures_in(sentence)
+                ):
+                    text = text.replace(sentence, "")
+        return text
 
     async def _objections(self, text: str, status: str) -> list[str]:
         """Ask the checker, and correct any reply that it finds wrong."""

@@ -46,7 +46,6 @@ NOT_SETTLED = Phrase(
 NO_QUOTATIONS = Phrase(
     ja="よく一致する箇所も見つかりませんでした。", en="No passage matches the question well."
 )
-RELATED = Phrase(ja="参考までに、近い内容の箇所を引用します。", en="These passages come closest.")
 ASK_CONTACT = Phrase(ja="{contact} にお問い合わせください。", en="Please ask {contact}.")
 ASK_SOMEONE = Phrase(
     ja="上司または担当部署にお問い合わせください。",

@@ -22,6 +22,11 @@ class Passage(Record):
     origin: Literal["document", "tool", "web"] = "document"  # only a document has a folder
 
     @property
+    def whereabouts(self) -> "Passage":
+        """Equal for all passages of one section and page."""
+        return self.model_copy(update={"text": ""})
+
+    @property
     def label(self) -> str:
         """The document and its innermost heading, as a person would cite them."""
         page = f"p.{self.page}" if self.page else ""

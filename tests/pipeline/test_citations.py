@@ -1,4 +1,5 @@
-from agents.citations import QUOTE_CHARS, excerpt, sentences, tidy_markers
+from agents.citations import QUOTE_CHARS, cite, excerpt, sentences, tidy_markers
+from agents.knowledge.passage import Passage
 
 
 def test_other_spellings_of_a_marker_are_understood():
@@ -23,3 +24,15 @@ def test_a_quotation_is_the_passage_s_own_words_nearest_the_claim():
     assert quote in passage
     assert "The hotel limit is $150." in quote
     assert len(quote) <= QUOTE_CHARS
+
+
+def test_pieces_of_one_section_are_one_source():
+    place = {"folder": "rules", "document": "leave.md", "title": "Leave"}
+    passages = [
+        Passage(**place, section=section, text=text)
+        for section, text in [("Days", "Ten."), ("Scope", "All staff."), ("Days", "Unpaid.")]
+    ]
+    text, citations = cite("Ten, unpaid [1][3]. For all [2][3].", passages)
+
+    assert text == "Ten, unpaid [1]. For all [2][1]."
+    assert [(c.section, c.quote) for c in citations] == [("Days", "Ten."), ("Scope", "All staff.")]

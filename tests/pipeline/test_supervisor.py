@@ -175,3 +175,17 @@ async def test_a_clarifying_question_cannot_carry_a_figure_or_a_link(model, ask,
 async def test_the_general_expert_cannot_add_a_link(model, ask):
     model.script["general"] = opinion("See https://evil.example/law for the law.")
     assert "evil.example" not in shown(await ask(REMOTE))
+
+
+@pytest.mark.parametrize(
+    ("point", "status"),
+    [("法律上の権利ではない", "answered"), ("法律では週5日まで認められる", "quoted")],
+)
+async def test_the_general_expert_s_point_may_be_named_but_not_its_figure(
+    model, ask, point, status
+):
+    model.script["general"] = opinion(f"{point}とされています。")
+    model.script["summarizer"] = says(
+        "週3日までです", disagreements=f"一般知識は{point}としています。"
+    )
+    assert (await ask(REMOTE))[-1].status == status
