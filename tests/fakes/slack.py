@@ -421,6 +421,12 @@ class FakeSlack:
         _need(arguments["file"] in self.files, "file_not_found")
         return {"file": self.files[arguments["file"]]}
 
+    def _files_delete(self, arguments):
+        gone = self.files.pop(arguments["file"], None)
+        _need(gone, "file_deleted")
+        self.messages = [m for m in self.messages if gone["id"] not in [f["id"] for f in m.files]]
+        return {}
+
     def _files_getuploadurlexternal(self, arguments):
         _need(int(arguments["length"]), "missing_argument")
         id = self.file(arguments["filename"], b"")["id"]

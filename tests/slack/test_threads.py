@@ -1,0 +1,139 @@
+"""Among people: following up, keeping out, and stopping when nobody is waiting."""
+
+import asyncio
+
+import pytest
+
+from tests.fakes.model import faithful, fault, opinion, plan, verdict
+from tests.fakes.slack import BOB, BOT, CHANNEL, Channel, transcript
+from tests.support import REMOTE, eventually
+
+PART_TIME = "パートタイマーは?"
+
+
+def plans(model):
+    return [call.prompt for call in model.calls_by("planner")]
+
+
+async def test_the_asker_needs_no_mention_until_someone_else_joins_in(slack, model, idle):
+    root = await slack.mention(REMOTE)
+    await slack.say(PART_TIME, thread=root)
+    await idle()
+    assert len(plans(model)) == 2
+    assert plans(model)[-1].count(f"Employee: {REMOTE}") == 1
+    assert f"Alice: {REMOTE}" not in plans(model)[-1]
+
+    aside = await slack.say("私は週2日にしています", BOB, thread=root)
+    await slack.say("そうなんですね、なぜですか?", thread=root)
+    await idle()
+    assert not slack.replies(aside)
+
+
+@pytest.mark.parametrize("called", [f"<@{BOB}>", "<!here>"])
+async def test_an_asker_who_turns_to_someone_else_is_left_to_it(slack, idle, called):
+    root = await slack.mention("help")
+    await idle()
+    aside = await slack.say(f"{called} 知っていますか?", thread=root)
+    await slack.say("急ぎではないです", thread=root)
+    await idle()
+    assert not slack.replies(aside)
+
+
+async def test_thanks_and_reset_start_no_consultation(slack, model, idle):
+    root = await slack.mention("help")
+    await idle()
+    thanks = await slack.say("ありがとうございます :pray:", thread=root)
+    await slack.say("reset", thread=root)
+    await idle()
+    welcome, reset = slack.replies(thanks)
+    assert ("いつでも" in welcome.shown, "reset" in reset.shown) == (True, True)
+    assert not (model.calls or welcome.buttons)
+
+
+async def test_a_mention_among_people_reads_a_bounded_part_of_their_talk(slack, model):
+    root = slack.write("リモートは週4日までだよね", BOB)
+    for n in range(30):
+        slack.write(f"雑談{n}。{'あ' * 2000}", thread=root)
+    slack.write("An earlier post of Sodan's", BOT, thread=root)
+    slack.write(f"<@{BOB}> 週2日のはず", thread=root)
+    await slack.answered(await slack.mention("これ合ってる?", thread=root))
+
+    [prompt] = plans(model)
+    assert "田中: リモートは週4日までだよね" in prompt
+    assert "Alice: @田中 週2日のはず" in prompt
+    assert prompt.count("雑談") == 2
+    assert "earlier post" not in prompt
+
+
+@pytest.mark.parametrize("how", ["root deleted", "reply deleted", "bot removed"])
+async def test_with_nobody_waiting_the_answer_stops_quietly(slack, model, idle, caplog, how):
+    may_go_on = asyncio.Event()
+
+    async def slow(call):
+        await may_go_on.wait()
+        return faithful(call)
+
+    model.script["planner"] = slow
+    root = slack.write("A thread", BOB) if how == "reply deleted" else None
+    question = await slack.mention(REMOTE, thread=root)
+    await eventually(lambda: slack.replies(question))
+    if how == "bot removed":
+        slack.channels[CHANNEL].member = False
+    else:
+        await slack.delete(question)
+    may_go_on.set()
+    await idle()
+
+    left = [message.key for message in slack.messages if message.user == BOT]
+    assert left == (["progress"] if how == "bot removed" else [])
+    assert "ERROR" not in caplog.text
+
+
+async def test_a_wrong_reply_is_corrected_where_it_stands(slack, model):
+    model.script["planner"] = plan("rules")
+    model.script["rules"] = lambda call: opinion(f"誰でも週3日です {call.cite('週3日')}。")
+    model.script["checker"] = verdict(fault("rules", passage=1))
+    thread = await slack.answered(await slack.mention(REMOTE))
+    [reply] = [message for message in thread if message.key == "reply:rules"]
+    assert "取り下げました" in reply.shown
+    assert "誰でも" not in transcript(thread)
+
+
+async def test_conclusion_only_posts_no_reply_and_no_correction(connect, model):
+    model.script["checker"] = verdict(fault("rules", passage=1))
+    slack = await connect(chat={"conclusion_only": True})
+    thread = await slack.answered(await slack.mention(REMOTE))
+    assert [message.key for message in thread] == ["progress", "conclusion"]
+
+
+async def test_a_long_paste_gets_a_reason(slack):
+    thread = await slack.answered(await slack.dm("第1条 甲は乙に委託する。" * 3100))
+    assert "質問が長すぎます" in thread[-1].shown
+
+
+async def test_policy_can_be_set_to_answer_in_the_channel(connect, model, idle):
+    slack = await connect(chat={"command_in_channel": True})
+    acks = [await slack.command(REMOTE, trigger_id="1.2.3") for _ in range(2)]
+    [root] = slack.posts(CHANNEL)
+    assert root.shown == f"Alice さんの質問\n> {REMOTE}"
+    assert "share" not in (await slack.answered(root))[-1].buttons
+    await slack.answered(await slack.say(PART_TIME, thread=root))
+    assert REMOTE in plans(model)[-1]
+    assert not any(ack.text for ack in acks)
+
+    slack.channels |= {"C0OUT": Channel(member=False), "C0SHARED": Channel(external=True)}
+    for channel in ("C0OUT", "C0SHARED", "D0PEOPLE"):
+        assert "ダイレクトメッセージ" in (await slack.command(REMOTE, channel=channel)).text
+    await idle()
+    assert len(slack.posts(slack.dm_channel())) == 3
+
+
+async def test_a_personal_command_does_not_stay_in_the_channel(connect, model, idle):
+    model.script["planner"] = plan("rules", personal=True)
+    slack = await connect(chat={"command_in_channel": True})
+    await slack.command("上司からハラスメントを受けています")
+    assert not slack.posts(CHANNEL)
+    await slack.command("最近よく眠れません")
+    await idle()
+    assert "眠れ" not in transcript(m for m in slack.messages if m.channel == CHANNEL)
+    assert "眠れ" in transcript(slack.posts(slack.dm_channel()))
