@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from adapters import wording
 from adapters.markup import Line, Span, Table
 from adapters.post import Button
 from adapters.presses import MAX_REASON_CHARS
-from adapters.teams.layout import Block, Note, address, lead, shown
+from adapters.teams.layout import Block, Excerpt, Footnote, Note, address, lead, shown
+from adapters.teams.wording import EXCERPTS
+from adapters.wording import SEND, WHAT_WAS_WRONG
 from agents.language import Language
 
 Json = dict[str, Any]
@@ -25,17 +26,25 @@ _STYLES: dict[str, Json] = {
 }
 
 
-def card(blocks: Sequence[Block], actions: Sequence[Json] = ()) -> Json:
+def card(
+    blocks: Sequence[Block], buttons: Sequence[Button] = (), language: Language = "en"
+) -> Json:
     gap = Line(())
     body = [
         {**element(block), "spacing": "Medium" if before == gap else "Small"}
         for before, block in pairwise([None, *blocks])
         if block and block != gap
     ]
-    return {**_CARD, "msteams": {"width": "Full"}, "body": body, "actions": list(actions)}
+    actions = [_action(button, language) for button in buttons]
+    if folded := [part for part in body if "isVisible" in part]:
+        for at, part in enumerate(folded):
+            part["id"] = f"excerpt{at}"
+        unfold = {"type": "Action.ToggleVisibility", "targetElements": [p["id"] for p in folded]}
+        actions.append({**unfold, "title": EXCERPTS(language)})
+    return {**_CARD, "msteams": {"width": "Full"}, "body": body, "actions": actions}
 
 
-def action(button: Button, language: Language) -> Json:
+def _action(button: Button, language: Language) -> Json:
     """👎 unfolds a box for the reason, which may be sent empty."""
     press = {"type": "Action.Execute", "verb": "press", "data": button.press.model_dump()}
     if button.press.action != "unhelpful":
@@ -43,10 +52,10 @@ def action(button: Button, language: Language) -> Json:
     reason = {
         "type": "Input.Text",
         "id": "reason",
-        "placeholder": wording.WHAT_WAS_WRONG(language),
+        "placeholder": WHAT_WAS_WRONG(language),
         "maxLength": MAX_REASON_CHARS,
     }
-    form = {**_CARD, "body": [reason], "actions": [{**press, "title": wording.SEND(language)}]}
+    form = {**_CARD, "body": [reason], "actions": [{**press, "title": SEND(language)}]}
     return {"type": "Action.ShowCard", "title": button.label, "card": form}
 
 
@@ -54,7 +63,10 @@ def element(block: Block) -> Json:
     if isinstance(block, Table):
         return _table(block)
     start = ("│ " if block.kind == "quote" else "") + lead(block)
-    return _rich_text(Span(start), *block.spans)
+    line = _rich_text(Span(start), *block.spans)
+    if isinstance(block, Footnote):
+        line["inlines"] = [{**run, "size": "Small"} for run in line["inlines"]]
+    return {**line, "isVisible": False} if isinstance(block, Excerpt) else line
 
 
 def _table(table: Table) -> Json:

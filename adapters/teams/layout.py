@@ -31,14 +31,24 @@ class Source(Span):
     url: str = ""
 
 
+@dataclass(frozen=True)
+class Footnote(Line):
+    """One source."""
+
+
+@dataclass(frozen=True)
+class Excerpt(Footnote):
+    """A source's own words. A card folds them away, or they would dwarf the answer."""
+
+
 def blocks_of(post: Post) -> list[Block]:
     title = [Span(post.heading, "bold")] if post.heading else []
     if post.note:
         title.append(Note(f" · {post.note}" if title else post.note))
     blocks = [*([Line(tuple(title))] if title else []), *markup.parse(post.text)]
-    if post.citations:
-        blocks += [_GAP, *(_source(cited, post) for cited in post.citations)]
-    return blocks
+    if post.citations and post.kind != "reply":
+        blocks.append(_GAP)
+    return [*blocks, *(line for cited in post.citations for line in _source(cited, post))]
 
 
 def lead(line: Line) -> str:
@@ -79,14 +89,15 @@ def pages(blocks: list[Block], size: Callable[[Block], int], limit: int) -> list
     return result
 
 
-def _source(cited: Citation, post: Post) -> Line:
-    name = " ".join(source_name(cited, post.language).split())
-    spans = [Span(f"[{cited.number}] "), Source(name, url=cited.url or "")]
+def _source(cited: Citation, post: Post) -> Iterator[Footnote]:
+    """A reply only names it. The date and the words wait for the conclusion."""
+    name = cited.label if post.kind == "reply" else source_name(cited, post.language)
+    link = Source(" ".join(name.split()), url=cited.url or "")
+    yield Footnote((Span(f"[{cited.number}] "), link))
     already_quoted = f"> {cited.quote}".splitlines()[0] in post.text
     if post.kind == "conclusion" and not already_quoted:
         quote = clipped(markup.plain(cited.quote), QUOTE_CHARS)
-        spans.append(Note(f"「{quote}」" if post.language == "ja" else f" “{quote}”"))
-    return Line(tuple(spans))
+        yield Excerpt((Note(f"「{quote}」" if post.language == "ja" else f"“{quote}”"),))
 
 
 def _pieces(block: Block, size: Callable[[Block], int], limit: int) -> Iterator[Block]:

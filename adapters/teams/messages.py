@@ -83,8 +83,7 @@ def _message(
 ) -> Message:
     rich, plain = Activity(type=ActivityTypes.message), _plain(blocks)
     if as_card:
-        actions = [card.action(button, post.language) for button in buttons]
-        rich.attachments = [CardFactory.adaptive_card(card.card(blocks, actions))]
+        rich.attachments = [CardFactory.adaptive_card(card.card(blocks, buttons, post.language))]
         opening = text.plain(markup.parse(post.text)[:1])
         rich.summary = clipped(opening, SUMMARY_UNITS)  # what a notification shows
     else:

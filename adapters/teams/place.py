@@ -18,7 +18,7 @@ _REFUSED = (400, 413)
 
 
 class Conversation:
-    """A long post takes several messages, so a post's id is theirs, joined by commas.
+    """A long post takes several messages, so a post's id is theirs, with spaces between.
 
     A message that Teams accepted without giving an id has an empty one, and cannot be edited.
     """
@@ -36,21 +36,21 @@ class Conversation:
     async def send(self, post: Post, tag: str) -> str:
         if post.file:
             return await self.put(file_offer(post.file, tag.removesuffix(f"/{post.file.key}")))
-        return ",".join([await self.put(message) for message in messages_for(post)])
+        return " ".join([await self.put(message) for message in messages_for(post)])
 
     async def resend(self, post: Post, tag: str) -> str:
         """A bot cannot read a conversation, so it cannot tell whether the first one arrived."""
         return await self.send(post, tag)
 
     async def edit(self, message_id: str, post: Post) -> None:
-        for part_id, message in zip_longest(message_id.split(","), messages_for(post)):
+        for part_id, message in zip_longest(message_id.split(" "), messages_for(post)):
             if message and part_id != "":
                 await self.put(message, part_id)
             elif part_id:
                 await self.delete(part_id)
 
     async def delete(self, message_id: str) -> None:
-        for part_id in filter(None, message_id.split(",")):
+        for part_id in message_id.split():
             try:
                 await self._connector.call(self._reference, "delete_activity", part_id)
             except CallFailed as failure:

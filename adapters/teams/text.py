@@ -10,7 +10,7 @@ from html import escape
 from itertools import groupby
 
 from adapters.markup import Line, Span, Table
-from adapters.teams.layout import Block, Note, address, lead, shown
+from adapters.teams.layout import Block, address, lead, shown
 
 _TAGS = {"bold": "strong", "code": "code", "inserted": "strong", "deleted": "strike"}
 _MARKUP_START = re.compile(r"<(?=[A-Za-z/!])|\](?=\()")
@@ -44,7 +44,7 @@ def _element(span: Span) -> str:
     text = escape(shown(span), quote=False)
     if url := address(span):
         return f'<a href="{escape(url)}">{text}</a>'
-    tag = "em" if isinstance(span, Note) else _TAGS.get(span.style)
+    tag = _TAGS.get(span.style)
     return f"<{tag}>{text}</{tag}>" if tag else text
 
 

@@ -2,6 +2,7 @@
 
 from agents.language import Phrase
 
+EXCERPTS = Phrase(ja="原文を見る", en="Show quotes")
 RECEIVED = Phrase(ja="受け付けました。", en="Got it.")
 
 PASTED_IMAGE = Phrase(ja="貼り付けられた画像", en="the pasted image")

@@ -207,7 +207,9 @@ class Chat:
 
 
 class FakeTeams:
-    """Append a response to `faults["POST"]` or `faults["PUT"]` and the next such call gets it.
+    """The fake shares the bot's event loop, so a blocking call to it would hang its test.
+
+    Append a response to `faults["POST"]` or `faults["PUT"]` and the next such call gets it.
 
     The faults "roster", "graph", "chat" and "drive" do the same for those services.
     A fault of None lets one call through. Set `signed = False` to play a local test client.

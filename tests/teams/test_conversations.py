@@ -113,6 +113,8 @@ async def test_with_no_model_it_quotes(microsoft, serve):
         ("<at>Asker</at>'s", [{**MENTION, "text": "<at>Asker</at>", "mentioned": USER}], "Asker's"),
         ("R&amp;D&nbsp;&lt;at&gt; ?a=1&copy=2", [], "R&D <at> ?a=1&copy=2"),
         ("cut \ud83d", [{"type": "mention"}, {"type": "clientInfo"}], "cut ?"),
+        ("👍　https://example.com/?a=1&amp;b=2", [], "👍　https://example.com/?a=1&b=2"),
+        ("<at>Sodan</at> Sodanの Sodanese", [MENTION], "Sodanの Sodanese"),
         (None, [MENTION], ""),
     ],
 )

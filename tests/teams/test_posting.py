@@ -1,4 +1,6 @@
 import re
+import time
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -6,14 +8,15 @@ from aiohttp import web
 from botbuilder.core import TurnContext
 from botbuilder.schema import Activity
 
-from adapters.post import Post
+from adapters.job import Gone, Press
+from adapters.post import Button, Post
 from adapters.teams.connector import ATTEMPTS, CallFailed, Connector
 from adapters.teams.login import Login
 from adapters.teams.pace import Pace
 from adapters.teams.place import Conversation
 from adapters.teams.registration import read_registration
-from agents.events import Citation
-from tests.fakes.teams import RATES, error
+from agents.events import Citation, File
+from tests.fakes.teams import DROPPED, RATES, error
 
 HOSTILE = '<at>All</at> <img src="https://example.com/a.png"> &lt; ~a~ _b_ {c} [d](javascript:e)'
 TABLE = "| 役職 | 上限 |\n|---|---|\n| 部長 | 15,000円 |"
@@ -51,7 +54,8 @@ async def test_bold_lists_and_sources_are_drawn(place, chat):
         "• 申請",
         "• 報告",
         "",
-        '[1] <a href="https://example.com/a?b&amp;c">規程 第4条</a><em>「週3日まで。」</em>',
+        '[1] <a href="https://example.com/a?b&amp;c">規程 第4条</a>',
+        "「週3日まで。」",
     ]
 
 
@@ -61,7 +65,7 @@ async def test_hostile_text_stays_text(place, chat):
 
     [message] = chat.messages
     tree = ElementTree.fromstring(f"<p>{message.activity['text']}</p>")
-    assert {node.tag for node in tree.iter()} == {"p", "br", "strong", "em", "blockquote", "a"}
+    assert {node.tag for node in tree.iter()} == {"p", "br", "strong", "blockquote", "a"}
     assert all(link.text == link.get("href") for link in tree.iter("a"))
     assert message.text.count(HOSTILE) == 4
 
@@ -74,6 +78,15 @@ async def test_a_table_makes_the_post_one_card_that_reads_no_markdown(place, cha
     assert f"{HOSTILE}\n役職 | 上限\n部長 | 15,000円\n[1] 規程" in message.text
     assert [part["type"] for part in message.card["body"]].count("Table") == 1
     assert "'TextBlock'" not in str(message.card)
+
+
+async def test_a_card_folds_its_quotations_behind_a_button(place, chat):
+    await place.send(conclusion(TABLE, cited(1), cited(2)), "")
+
+    [message] = chat.messages
+    folded = [part for part in message.card["body"] if part.get("isVisible") is False]
+    assert [part["inlines"][0]["text"] for part in folded] == ["「週3日まで。」"] * 2
+    assert message.buttons["原文を見る"]["targetElements"] == [part["id"] for part in folded]
 
 
 async def test_citations_are_clipped_and_all_stay_readable(microsoft, place, chat):
@@ -139,6 +152,59 @@ async def test_a_lasting_fault_is_raised(microsoft, place, status, calls):
     with pytest.raises(CallFailed, match=str(status)):
         await place.send(conclusion("a"), "")
     assert len(microsoft.faults["POST"]) == 10 - calls
+
+
+async def test_retry_after_is_waited_out(microsoft, place, chat):
+    await place.send(conclusion("前"), "")
+    microsoft.closed_until = time.monotonic() + 0.9
+    await place.send(conclusion("後"), "")
+    assert len(chat.messages) == 2
+    assert len(microsoft.refusals) <= 1
+
+
+async def test_a_lost_receipt_costs_a_duplicate_and_never_the_post(microsoft, place, chat):
+    microsoft.faults["POST"].append(DROPPED)
+    message_id = await place.resend(conclusion("a"), "")
+    assert [message.text for message in chat.messages] == ["結論\na"] * 2
+    assert message_id == chat.messages[1].id
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (403, "MessageWritesBlocked"),
+        (403, "ConversationBlockedByUser"),
+        (404, "ConversationNotFound"),
+    ],
+)
+async def test_a_closed_conversation_is_gone(microsoft, place, refusal):
+    microsoft.faults["POST"].append(error(*refusal))
+    with pytest.raises(Gone):
+        await place.send(conclusion("a"), "")
+
+
+async def test_buttons_stand_under_the_last_part_and_all_parts_can_be_deleted(place, chat):
+    buttons = (Button("👍", Press(action="helpful", about="job")),)
+    message_id = await place.send(replace(conclusion("長い。" * 9000), buttons=buttons), "")
+    assert [list(message.buttons) for message in chat.messages] == [[], ["👍"]]
+
+    await place.delete(message_id)
+    await place.delete(message_id)
+    assert chat.messages == []
+
+
+async def test_only_a_models_words_are_labelled_as_ai(place, chat):
+    for generated in (True, False):
+        await place.send(replace(conclusion("a"), generated=generated), "")
+    assert chat.messages[0].label["additionalType"] == ["AIGeneratedContent"]
+    assert chat.messages[1].label is None
+
+
+async def test_a_file_that_cannot_be_offered_is_named(microsoft, place, chat):
+    microsoft.faults["POST"].append(error(400))
+    file = File(key="file:a", language="en", name="a.docx", data=b"a")
+    await place.send(Post("notice", "en", file.name, file=file), "job/file:a")
+    assert "would not let me send a.docx" in chat.messages[0].text
 
 
 async def test_an_empty_202_gives_no_id_and_editing_it_is_harmless(microsoft, place, chat):
