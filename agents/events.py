@@ -11,11 +11,20 @@ from agents.records import Record
 Status = Literal["answered", "general", "quoted", "not_found", "clarify", "refused", "failed"]
 Courtesy = Literal["help", "reset", "thanks"]
 Trouble = Literal[
-    "no_model", "unreachable", "misconfigured", "timeout", "unusable", "unverified", "unchecked"
+    "no_model",
+    "over_budget",
+    "unreachable",
+    "misconfigured",
+    "timeout",
+    "unusable",
+    "unverified",
+    "unchecked",
 ]
 Desk = Literal["contract", "questionnaire"]
 Holder = Literal["triage", Desk]
 ReplyStatus = Literal["answered", "general", "quoted", "silent", "failed", "corrected"]
+
+QUOTE_MODE: tuple[Trouble, ...] = ("no_model", "over_budget")  # no call is even tried
 
 
 class Citation(Passage):

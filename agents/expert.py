@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.checks.drafts import company_faults, general_faults
 from agents.citations import cite, tidy_markers
-from agents.events import Plan, Reply, ReplyStatus
+from agents.events import QUOTE_MODE, Plan, Reply, ReplyStatus
 from agents.knowledge.passage import Passage, folders_of
 from agents.model import ModelError, ToolCall
 from agents.prompts import conversation, instructions, numbered, prompt, sent_back, tagged, write_in
@@ -34,7 +34,7 @@ async def consult(expert: Expert, question: Question, plan: Plan, team: Team) ->
     try:
         return await consultation.reply()
     except ModelError as error:
-        if error.trouble == "no_model":
+        if error.trouble in QUOTE_MODE:
             return await quoted_reply(consultation.ended("silent"), expert, question, plan, team)
         return consultation.ended("failed", trouble=error.trouble)
     except Exception:

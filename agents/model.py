@@ -65,6 +65,7 @@ class Models:
         self._client = client
         self.options = options
         self._by_agent = by_agent
+        self._absence: Trouble = "no_model"
         self._slots = asyncio.Semaphore(options.concurrency)
         # A desk holds this around each piece of work. Its backlog then waits here, and a
         # question gets the next free slot.
@@ -74,6 +75,12 @@ class Models:
     @property
     def available(self) -> bool:
         return self._client is not None
+
+    def over_budget(self) -> "Models":
+        """The same, for a day whose tokens are spent."""
+        spent = Models(None, self.options, self._by_agent)
+        spent._absence = "over_budget"
+        return spent
 
     async def ask(self, agent: str, shape: type[Shape], messages: "list[Message]") -> Shape:
         """Raises ModelError, whatever went wrong."""
@@ -90,7 +97,7 @@ class Models:
         """As `ask`, but the model may call tools, each given as the shape of its arguments."""
         model = self._by_agent.get(agent, self.options.default)
         if not self._client or not model:
-            raise ModelError("no_model")
+            raise ModelError(self._absence)
         from openai import OpenAIError
 
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from agents.checks.drafts import clarifying_faults
-from agents.events import Desk, Plan, Trouble
+from agents.events import QUOTE_MODE, Desk, Plan, Trouble
 from agents.guesswork import guess_desk, guess_experts, guess_queries, sounds_personal
 from agents.language import LANGUAGE_NAMES, Language
 from agents.model import ModelError
@@ -84,7 +84,9 @@ def _topped_up(chosen: Sequence[str], available: Sequence[str], least: int) -> l
 async def _guessed(question: Question, team: Team, trouble: Trouble) -> Routing:
     queries = guess_queries(question)
     return Routing(
-        experts=await guess_experts(question, queries, team, with_general=trouble != "no_model"),
+        experts=await guess_experts(
+            question, queries, team, with_general=trouble not in QUOTE_MODE
+        ),
         queries=queries,
         language=question.language,
         desk=guess_desk(question),

@@ -79,7 +79,7 @@ class Question:
     @property
     def open_desk(self) -> Desk | None:
         """The desk that gave the last answer."""
-        last = self.earlier[-1].conclusion if self.earlier else None
+        last = next(filter(None, (turn.conclusion for turn in reversed(self.earlier))), None)
         return last.desk.desk if last and last.desk else None
 
     def desk_data(self, desk: Desk) -> dict[str, Any] | None:

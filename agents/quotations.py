@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents import wording
 from agents.citations import citation, excerpt
-from agents.events import Citation, Conclusion, Plan, Reply, Trouble
+from agents.events import QUOTE_MODE, Citation, Conclusion, Plan, Reply, Trouble
 from agents.knowledge.folder import Folder
 from agents.knowledge.passage import Passage
 from agents.language import joined
@@ -41,7 +41,7 @@ async def quoted_conclusion(
     lead = joined(language, why, wording.QUOTATIONS(language))
     if passages := await _for_plan(question, plan, team):
         return _quoting(lead, passages, plan, team, trouble)
-    if trouble == "no_model" and any(team.experts[name].folders for name in plan.experts):
+    if trouble in QUOTE_MODE and any(team.experts[name].folders for name in plan.experts):
         return not_found(question, plan, team)
     # A model that never answered has not shown that the documents are silent.
     text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(question, plan, team))

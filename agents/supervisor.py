@@ -10,7 +10,7 @@ from agents.checks.checker import Fault, judge
 from agents.checks.drafts import clarifying_faults, company_faults, general_faults
 from agents.checks.figures import figures_in
 from agents.citations import citation, cite, cited_numbers, sentences, without_markers
-from agents.events import Conclusion, Plan, Reply
+from agents.events import QUOTE_MODE, Conclusion, Plan, Reply
 from agents.language import joined
 from agents.model import ModelError
 from agents.question import Question
@@ -45,8 +45,8 @@ async def _concluded(
     failed = [reply for reply in evidence.replies if reply.trouble]
     documents_unread = any(reply.expert != "general" for reply in failed)
 
-    if plan.trouble == "no_model":
-        return await quoted_conclusion(question, plan, team, "no_model")
+    if plan.trouble and plan.trouble in QUOTE_MODE:
+        return await quoted_conclusion(question, plan, team, plan.trouble)
     # General knowledge must not stand in for documents that nobody managed to read.
     if failed and not evidence.from_company and (documents_unread or not evidence.spoken):
         return await quoted_conclusion(question, plan, team, failed[0].trouble or "unusable")
@@ -109,7 +109,7 @@ class Supervisor:
         return [f"It is {excess} characters too long."] if excess > 0 else []
 
     def _without_general_points(self, text: str) -> str:
-        """A sentence that names the general expert has no passage to cite, and may have no figure."""
+        """A point credited to the general expert has no passage to cite, so holds no figure."""
         if general := self.evidence.spoken.get("general"):
             for sentence in sentences(text):
                 if general.title in sentence and not (

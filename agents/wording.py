@@ -57,6 +57,10 @@ QUOTATIONS = Phrase(
 )
 TROUBLES: dict[Trouble, Phrase] = {
     "no_model": Phrase(ja="AIモデルが設定されていません。", en="No AI model is set up."),
+    "over_budget": Phrase(
+        ja="本日のAIモデルの利用上限に達しました。",
+        en="Today's budget for the AI model is used up.",
+    ),
     "unreachable": Phrase(
         ja="AIモデルに接続できませんでした。", en="I could not reach the AI model."
     ),

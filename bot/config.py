@@ -17,6 +17,7 @@ from agents.language import Phrase
 from agents.model import ModelOptions
 from agents.records import Options
 from agents.team import Limits
+from bot.jobs.options import JobOptions
 
 WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://")]
 
@@ -72,6 +73,7 @@ class Config(Options):
     glossary: dict[str, str | list[str]] = {}
     answers: Limits = Limits()
     desks: DesksTable = DesksTable()
+    jobs: JobOptions = JobOptions()
     web: WebTable = WebTable()
     chat: ChatOptions = ChatOptions()
 

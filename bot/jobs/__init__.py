@@ -1,0 +1,1 @@
+"""Running stored jobs: the durable queue, its replicas and its limits."""

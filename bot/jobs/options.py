@@ -1,0 +1,5 @@
+from agents.records import Options
+
+
+class JobOptions(Options):
+    """The `[jobs]` table of sodan.toml."""
