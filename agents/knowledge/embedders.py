@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -21,6 +22,9 @@ LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128  # what the local model was trained on
 WORKERS = min(os.cpu_count() or 1, 4)  # batches that are embedded at once
 
+# One thread a batch: more would spin between queries, and save little.
+_ENCODER = {"compute_type": "int8", "intra_threads": 1, "inter_threads": WORKERS}
+
 Floats = NDArray[np.float32]
 
 
@@ -32,9 +36,10 @@ class Embedder(Protocol):
     name: str  # vectors made under different names are never compared
     batch_size: int
 
-    def is_ready(self) -> bool: ...
+    def needs_download(self) -> bool: ...
 
-    async def download(self) -> None: ...
+    async def prepare(self) -> None:
+        """Do the slow work now, and not in the first search."""
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text."""
@@ -50,13 +55,20 @@ class LocalEmbedder:
         self._loading = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
 
-    def is_ready(self) -> bool:
-        return self._folder.is_dir()
+    def needs_download(self) -> bool:
+        return not self._folder.is_dir()
 
-    async def download(self) -> None:
+    async def prepare(self) -> None:
+        if self.needs_download():
+            await self._download()
+        await asyncio.to_thread(self._load)
+
+    async def _download(self) -> None:
         if not self._may_download:
             raise CannotEmbed("Run `sodan index` once to download the embedding model (480 MB).")
-        log.warning("Downloading the embedding model (480 MB, once) from Hugging Face.")
+        log.warning(
+            "Downloading the embedding model (480 MB, once). Until then, search is by keyword."
+        )
         command = [sys.executable, "-Pm", "agents.knowledge.download", self.name, self._folder]
         child = await asyncio.create_subprocess_exec(
             *map(str, command), stdin=asyncio.subprocess.DEVNULL, stdout=asyncio.subprocess.PIPE
@@ -87,14 +99,10 @@ class LocalEmbedder:
         with self._loading:
             if not self._loaded:
                 try:
-                    tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-                    # One thread a batch: more would spin between queries, and save little.
-                    encoder = Encoder(
-                        str(self._folder),
-                        compute_type="int8",
-                        intra_threads=1,
-                        inter_threads=WORKERS,
-                    )
+                    with ThreadPoolExecutor(1) as aside:
+                        loading = aside.submit(Encoder, str(self._folder), **_ENCODER)
+                        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+                    encoder = loading.result()
                 except Exception as error:  # tokenizers raises nothing narrower
                     raise CannotEmbed(f"{self._folder} is damaged. Delete it.") from error
                 tokenizer.no_padding()
@@ -110,10 +118,10 @@ class HostedEmbedder:
         self._client = client
         self.name = model
 
-    def is_ready(self) -> bool:
-        return True
+    def needs_download(self) -> bool:
+        return False
 
-    async def download(self) -> None:
+    async def prepare(self) -> None:
         """The provider has the model."""
 
     async def embed(self, texts: Sequence[str]) -> Floats:

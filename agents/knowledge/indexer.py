@@ -100,9 +100,9 @@ class Indexer:
 
     async def _embed(self, embedder: Embedder, waited_for: bool) -> None:
         texts = await asyncio.to_thread(self._index.unembedded, embedder.name)
-        if not await asyncio.to_thread(embedder.is_ready):
+        if embedder.needs_download():
             self.caught_up.set()
-            await embedder.download()
+        await embedder.prepare()
         if sum(len(text.encode()) for text in texts) > QUICK_PASS and not waited_for:
             log.warning("Answering by keyword until embedding is done. `sodan index` finishes it.")
             self.caught_up.set()

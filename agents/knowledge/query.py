@@ -55,11 +55,11 @@ def foreign_words(text: str, shelves: Sequence[Shelf]) -> list[str]:
 
 def _translations(vector: Floats, shelves: Sequence[Shelf]) -> tuple[str, ...]:
     """The documents' own words that mean nearly the same: bonus finds 賞与."""
-    close = {}
+    close: dict[str, float] = {}
     for words, vectors in (shelf.lexicon for shelf in shelves if shelf.lexicon):
         if vectors.shape[1] == len(vector):
             cosines = vectors @ vector
-            close |= {words[at]: cosines[at] for at in (cosines > SAME_MEANING).nonzero()[0]}
+            close |= {words[int(at)]: cosines[at] for at in (cosines > SAME_MEANING).nonzero()[0]}
     return tuple(sorted(close, key=close.__getitem__, reverse=True)[:TRANSLATIONS])
 
 
