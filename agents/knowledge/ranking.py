@@ -1,6 +1,5 @@
 """Fusing keywords with meaning, and telling a match from merely the nearest thing."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -69,13 +68,11 @@ def _is_strong(
     """The weights are fitted, and benchmarks/declining.py says on what."""
     shared = 0.5 * match.covered + 0.25 * match.scores
     support = 0.15 * match.known + 0.4 * named
-    # The more passages there are, the closer the closest comes by chance.
-    doublings = max(math.log2(len(shared) / 300), 0)
     if cosines is not None:
-        return np.asarray(shared + support + cosines >= 0.75 + 0.04 * doublings)
+        return np.asarray(shared + support + cosines >= 0.75)
     # Half of a long question is better evidence than half of a short one.
     length = min(len({word.form for word in query.words if not word.compound}), 16)
-    return np.asarray(shared * length**0.5 + support >= 0.72 + 0.06 * doublings)
+    return np.asarray(shared * length**0.5 + support >= 0.72)
 
 
 def _cosines(query: Query, shelves: Sequence[Shelf]) -> Floats | None:
