@@ -72,9 +72,12 @@ def _source(citation: Citation, post: Post) -> list[SmallPrint]:
     url = citation.url if citation.url and citation.url.startswith(("https://", "http://")) else ""
     if f"**{name}** {marker}" in post.text and not url:
         return []  # a quotation under its source's name has said it all
+    if post.kind == "reply":  # the conclusion gives the date and the words
+        return _small_print(f"{marker} {citation.label}", url)
     quote = _one_line(citation.quote)
     shown = _one_line(post.text.replace("\n> ", "\n"))
-    if post.kind == "conclusion" and quote not in shown:
+    has_rows = "\n|" in f"\n{citation.quote}"  # a table on one line cannot be read
+    if post.kind == "conclusion" and quote not in shown and not (has_rows and "\n|" in post.text):
         name += wording.QUOTED(post.language, quote=quote)
     return _small_print(f"{marker} {name}", url)
 

@@ -56,3 +56,15 @@ async def test_desk_work_moves_to_a_dm_with_its_file(slack, model, idle):
 )
 def test_the_token_goes_only_to_slacks_file_host(url, trusted):
     assert is_slacks(url, "https://slack.com/api/") == trusted
+
+
+async def test_a_filled_in_questionnaire_comes_after_the_conclusion(workspace, serve, idle):
+    await serve(workspace.socket_environ)
+    sheet = workspace.file("questionnaire.csv", b"Question,Answer\nWhat is the hotel limit?,\n")
+    question = await workspace.dm("Please fill in this questionnaire.", files=[sheet])
+    await idle()
+    thread = workspace.replies(question)
+    after = thread[[message.key for message in thread].index("conclusion") + 1 :]
+    sent = {file["name"]: workspace.contents[file["id"]] for m in after for file in m.files}
+    assert len(sent) == len(after)
+    assert b"What is the hotel limit?" in sent["questionnaire_answered.csv"]

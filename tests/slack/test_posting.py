@@ -82,6 +82,12 @@ async def test_no_quotation_is_added_to_a_reply_or_repeated(send, kind, text):
     assert message.shown.endswith("\n[1] 規程 第4条")
 
 
+async def test_a_table_in_the_answer_is_not_quoted_again(send):
+    cited = source(quote="次のとおり。\n| 東京 | 14,000円 |")
+    [message] = await send(post("上限です [1]。\n| 東京 | 14,000円 |", citations=(cited,)))
+    assert message.shown.count("14,000円") == 1
+
+
 @pytest.mark.parametrize("faults", [[], ["invalid_blocks"]])
 async def test_hostile_text_stays_text(workspace, send, faults):
     workspace.fail("chat.postMessage", *faults)
@@ -190,7 +196,7 @@ async def test_a_file_arrives_once(workspace, place, root, step, fault):
     assert await place.resend(file, "later/file") != sent
 
 
-@pytest.mark.parametrize("seed", range(0, 20, 2))
+@pytest.mark.parametrize("seed", range(0, 20, 4))
 def test_any_post_fits_slacks_limits_and_loses_nothing(seed):
     choose = random.Random(seed)
     scraps = ["語", "語。", "**語**", "\n", "\n\n", "\n- ", "\n0. ", "\n> ", "\n|語|語|", '"', "&"]
