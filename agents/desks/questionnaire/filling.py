@@ -1,0 +1,120 @@
+"""Filling in a whole form: the rows, several at once, then the two files and a summary."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
+from pathlib import PurePath
+
+from agents.desks.questionnaire import wording
+from agents.desks.questionnaire.answering import Assignment, Outcome, answer_row
+from agents.desks.questionnaire.forms import Form
+from agents.desks.questionnaire.review import Result, review_file
+from agents.desks.questionnaire.rows import Row
+from agents.desks.questionnaire.sheet import Cell
+from agents.events import Conclusion, Event, File, Status, Step
+from agents.language import Language, joined
+from agents.reception import ended
+from agents.stages import Stages, fastest_first
+from agents.wording import TROUBLES
+
+MAX_LISTED = 5  # flagged rows in the summary; the review file has them all
+MAX_INLINE = 10  # answers to a list in text that the summary shows
+
+
+async def fill(
+    form: Form, assignment: Assignment, stages: Stages, earlier: Mapping[str, Step]
+) -> AsyncGenerator[Event, None]:
+    """Ends with the filled file, the review file and a conclusion. `earlier` rows stand."""
+    rows = {f"row:{number}": row for number, row in enumerate(form.rows, 1)}
+    open_rows = {key: row for key, row in rows.items() if row.is_open}
+
+    async def answered(key: str, row: Row) -> Step:
+        if key in earlier:
+            return earlier[key].model_copy(update={"calls": (), "seconds": 0})
+        async with assignment.team.models.bulk:
+            step = await stages.run(key, answer_row, row, assignment)
+        return step.model_copy(update={"total": len(open_rows)})
+
+    outcomes: dict[str, Outcome] = {}
+    folders = frozenset[str]()
+    async with aclosing(fastest_first(answered(*each) for each in open_rows.items())) as steps:
+        async for step in steps:
+            outcomes[step.key] = Outcome.model_validate(step.data)
+            folders |= step.folders
+            yield step
+
+    results = [Result(row, outcomes.get(key)) for key, row in rows.items()]
+    language, path = assignment.reviewer_language, PurePath(form.name)
+    values: dict[str, dict[Cell, str]] = defaultdict(dict)
+    for result in results:
+        values[result.row.sheet] |= result.cells
+    files = {
+        wording.FILLED_NAME(form.language, stem=path.stem) + path.suffix: await asyncio.to_thread(
+            form.filled, values
+        ),
+        wording.REVIEW_NAME(language, stem=path.stem): await asyncio.to_thread(
+            review_file, results, language
+        ),
+    }
+    for name, data in files.items():
+        yield File(key=f"file:{name}", language=language, name=name, data=data, folders=folders)
+    yield _conclusion(form, results, assignment).model_copy(update={"folders": folders})
+
+
+def _conclusion(form: Form, results: Sequence[Result], assignment: Assignment) -> Conclusion:
+    language = assignment.reviewer_language
+    outcomes = [result.outcome for result in results if result.outcome]
+    troubles = [outcome.trouble for outcome in outcomes if outcome.trouble]
+    filled = sum(bool(result.cells) for result in results)
+    flagged = [result for result in results if result.flags(language)]
+    kept = len(results) - len(outcomes)
+    lead = [wording.FILLED(language, filled=filled, total=len(results))]
+    lead += [wording.KEPT_COUNT(language, count=kept)] if kept else []
+    lead += [wording.FLAGGED(language, count=len(flagged))] if flagged else []
+
+    status: Status = "answered" if filled or not outcomes else "not_found"
+    notes = _left_out(form, language)
+    if not assignment.external:
+        notes.append(wording.NO_EXTERNAL_FOLDER(language))
+    if not assignment.team.models.available:
+        status = "quoted" if filled else status
+        notes.append(wording.ONLY_QUOTATIONS(language))
+    if troubles:
+        status = status if filled else "failed"
+        retry = wording.RETRY(language, count=len(troubles))
+        notes.append(joined(language, TROUBLES[troubles[0]](language), retry))
+
+    is_short_list = not form.sheets and len(results) <= MAX_INLINE
+    listed = [r for r in results if r.outcome] if is_short_list else flagged[:MAX_LISTED]
+    parts = [
+        joined(language, *lead),
+        "\n".join(_item(result, is_short_list, language) for result in listed),
+        *notes,
+        wording.DRAFT(language),
+    ]
+    text = "\n\n".join(filter(None, parts))
+    return ended(language, status, text, partial=bool(flagged), trouble=next(iter(troubles), None))
+
+
+def _item(result: Result, with_answer: bool, language: Language) -> str:
+    question = " ".join(result.row.question.split())
+    question = question if len(question) <= 60 else f"{question[:60]}…"
+    flags = [f"⚠ {flag}" for flag in result.flags(language)]
+    said = " ".join(" ".join([*result.cells.values(), *flags] if with_answer else flags).split())
+    return f"- {question} → {said}" if with_answer else f"- {result.row.place} {question} {said}"
+
+
+def _left_out(form: Form, language: Language) -> list[str]:
+    """Nothing in the file is passed over in silence."""
+    used = {row.sheet for row in form.rows}
+    reasons = [
+        (wording.SKIPPED_SHEETS, [s for s in form.sheets if s.rows and s.name not in used]),
+        (wording.CONTROLS, [s for s in form.sheets if s.controls]),
+        (wording.HIDDEN_ROWS, [s for s in form.sheets if s.hidden_rows & s.rows.keys()]),
+    ]
+    return [
+        phrase(language, sheets=", ".join(sheet.name for sheet in sheets))
+        for phrase, sheets in reasons
+        if sheets
+    ]

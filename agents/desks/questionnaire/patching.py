@@ -1,0 +1,86 @@
+"""Writing answers into a workbook's XML. Saving it with a library would lose parts of it."""
+
+import re
+from collections.abc import Mapping
+from copy import copy
+from io import BytesIO
+from shutil import copyfileobj
+from zipfile import ZipFile
+
+from lxml import etree
+
+from agents.desks.questionnaire.sheet import Cell
+from agents.desks.questionnaire.workbook import numbered_children, sheet_parts
+from agents.knowledge.readers import MAX_MB
+from agents.knowledge.readers.document import Unreadable
+from agents.knowledge.readers.office import Element, child, open_package
+
+MAX_UNPACKED_MB = 5 * MAX_MB  # pictures included, since every part is copied
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+def patched(data: bytes, values: Mapping[str, Mapping[Cell, str]]) -> bytes:
+    """The workbook with these values, by sheet name. Every other part is copied as it is."""
+    result = BytesIO()
+    with (
+        open_package(data, "Excel", ".xlsx") as package,
+        ZipFile(BytesIO(data)) as source,
+        ZipFile(result, "w") as target,
+    ):
+        if sum(entry.file_size for entry in source.infolist()) > MAX_UNPACKED_MB * 2**20:
+            raise Unreadable(f"Unpacked, it is over {MAX_UNPACKED_MB} MB. Remove its pictures.")
+        changes = {part.lower(): values.get(name) for name, part in sheet_parts(package).items()}
+        # Excel lists its formulas there. A score that counts the answers must be worked out anew.
+        stale = package.main.lower() if package.related(package.main, "calcChain") else None
+        for entry in source.infolist():
+            part = entry.filename.replace("\\", "/").lower()
+            with source.open(entry.filename) as old, target.open(copy(entry), "w") as new:
+                if cells := changes.get(part):
+                    new.write(_saved(_filled(_parsed(old.read()), cells)))
+                elif part == stale:
+                    new.write(_saved(_recalculating(_parsed(old.read()))))
+                else:
+                    copyfileobj(old, new)
+    return result.getvalue()
+
+
+def printable(text: str) -> str:
+    return _NOT_XML.sub("", text)
+
+
+def _filled(sheet: Element, values: Mapping[Cell, str]) -> Element:
+    space = sheet.tag.removesuffix("worksheet")
+    rows = dict(numbered_children(child(sheet, space + "sheetData")))
+    for place, text in values.items():
+        cell = _cell(rows[place.row], place, space)
+        del cell[:]
+        cell.set("t", "inlineStr")  # never a formula, whatever it begins with
+        words = etree.SubElement(etree.SubElement(cell, space + "is"), space + "t")
+        words.set(_XML_SPACE, "preserve")
+        words.text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", printable(text))
+    return sheet
+
+
+def _cell(row: Element, place: Cell, space: str) -> Element:
+    cells = dict(numbered_children(row))
+    if place.column not in cells:
+        cells[place.column] = row.makeelement(space + "c", {"r": place.name})
+        row.insert(sorted(cells).index(place.column), cells[place.column])
+        row.attrib.pop("spans", "")
+    return cells[place.column]
+
+
+def _recalculating(book: Element) -> Element:
+    for options in book.iterfind("{*}calcPr"):
+        options.set("fullCalcOnLoad", "1")
+    return book
+
+
+def _parsed(xml: bytes) -> Element:
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True))
+
+
+def _saved(root: Element) -> bytes:
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)

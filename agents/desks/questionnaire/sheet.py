@@ -1,0 +1,65 @@
+"""A grid of cells, whichever kind of file it came from."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from openpyxl.utils.cell import get_column_letter
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+
+    @property
+    def name(self) -> str:
+        return f"{get_column_letter(self.column)}{self.row}"
+
+
+class Area(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def holds(self, cell: Cell) -> bool:
+        return self.top <= cell.row <= self.bottom and self.left <= cell.column <= self.right
+
+
+@dataclass
+class Sheet:
+    name: str = ""
+    rows: dict[int, dict[int, str]] = field(default_factory=dict)  # the cells that hold text
+    merged: list[Area] = field(default_factory=list)
+    bold: set[Cell] = field(default_factory=set)
+    formulas: set[Cell] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    dropdowns: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)
+    lengths: list[tuple[Area, int]] = field(default_factory=list)
+    controls: list[Area] = field(default_factory=list)  # check boxes that float above the cells
+
+    def anchor(self, cell: Cell) -> Cell:
+        """Where a cell's value is kept: at the top left, if it is merged with others."""
+        area = next((a for a in self._merged_by_row.get(cell.row, ()) if a.holds(cell)), None)
+        return Cell(area.top, area.left) if area else cell
+
+    def text(self, cell: Cell) -> str:
+        row, column = self.anchor(cell)
+        return self.rows.get(row, {}).get(column, "")
+
+    def dropdown(self, cell: Cell) -> tuple[str, ...]:
+        return next((values for area, values in self.dropdowns if area.holds(cell)), ())
+
+    def has_control(self, cell: Cell) -> bool:
+        return any(area.holds(cell) for area in self.controls)
+
+    @cached_property
+    def _merged_by_row(self) -> dict[int, list[Area]]:
+        numbers, found = sorted(self.rows), defaultdict(list)
+        for area in self.merged:
+            for row in numbers[bisect_left(numbers, area.top) : bisect_right(numbers, area.bottom)]:
+                found[row].append(area)
+        return found

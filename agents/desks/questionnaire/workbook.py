@@ -1,0 +1,114 @@
+"""Reading a workbook's cells, with their dropdowns and form controls."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+
+from agents.desks.questionnaire.sheet import Area, Cell, Sheet
+from agents.knowledge.readers.excel import S, _Cells
+from agents.knowledge.readers.office import Element, Package, R, child, is_true, open_package
+
+LAST_ROW, LAST_COLUMN = 2**20, 2**14
+
+_RANGE = re.compile(r"(?:'?(.+?)'?!)?(\$?[A-Z]{1,3}(?:\$?\d+)?(?::\$?[A-Z]{1,3}(?:\$?\d+)?)?)")
+# Controls are drawn in VML, which Excel does not always write as well-formed XML.
+_CONTROL = re.compile(
+    rb'ObjectType="(?:Checkbox|Radio|Drop|List|Pict)".{0,500}?Anchor>([\d,\s]+)<', re.DOTALL
+)
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    """The visible sheets. Hidden ones are read too, since they often hold a dropdown's values."""
+    with open_package(data, "Excel", ".xlsx") as package:
+        book = package.xml(package.main)
+        cells, parts = _Cells(package, book), sheet_parts(package)
+        xml = {name: package.xml(part) for name, part in parts.items()}
+        sheets = {name: _sheet(name, xml[name], cells) for name in parts}
+        names = {n.get("name", ""): n.text or "" for n in book.iter(S + "definedName")}
+        for name, sheet in sheets.items():
+            _add_validations(sheet, xml[name], sheets, names)
+            sheet.controls = list(_controls(package, parts[name]))
+        entries = child(book, S + "sheets")
+        return [sheets[e.get("name", "")] for e in entries if "idden" not in e.get("state", "")]
+
+
+def sheet_parts(package: Package) -> dict[str, str]:
+    links, entries = package.links(package.main), child(package.xml(package.main), S + "sheets")
+    return {entry.get("name", ""): links[entry.get(R + "id", "")] for entry in entries}
+
+
+def numbered_children(parent: Element) -> Iterator[tuple[int, Element]]:
+    """A sheet's rows or a row's cells. Each may leave its place unsaid, if it is the next."""
+    number = 0
+    for element in parent.iterchildren("{*}row", "{*}c"):
+        place = element.get("r") or str(number + 1)
+        number = int(place) if place.isdigit() else coordinate_to_tuple(place)[1]
+        yield number, element
+
+
+def _sheet(name: str, xml: Element, cells: _Cells) -> Sheet:
+    sheet = Sheet(name, merged=[_area(m.get("ref", "")) for m in xml.iter(S + "mergeCell")])
+    spans = [span for span in xml.iterfind(f"{S}cols/{S}col") if is_true(span.get("hidden"))]
+    hidden = [range(int(span.get("min", "0")), int(span.get("max", "0")) + 1) for span in spans]
+    for data in xml.iterfind(S + "sheetData"):
+        for number, row in numbered_children(data):
+            if is_true(row.get("hidden")):
+                sheet.hidden_rows.add(number)
+            for column, cell in numbered_children(row):
+                if cell.find(S + "f") is not None:
+                    sheet.formulas.add(Cell(number, column))
+                if text := cells.text(cell):
+                    sheet.rows.setdefault(number, {})[column] = text
+                    if cells.is_bold_word(cell):
+                        sheet.bold.add(Cell(number, column))
+    used = {column for texts in sheet.rows.values() for column in texts}
+    sheet.hidden_columns = {column for column in used if any(column in span for span in hidden)}
+    return sheet
+
+
+def _add_validations(
+    sheet: Sheet, xml: Element, sheets: Mapping[str, Sheet], names: Mapping[str, str]
+) -> None:
+    """Any namespace will do, because a list on another sheet is kept in an extension."""
+    for rule in xml.iter("{*}dataValidation"):
+        areas = list(map(_area, (rule.get("sqref") or rule.findtext("{*}sqref") or "").split()))
+        formulas = [
+            "".join(map(str, formula.itertext())).strip()
+            for formula in rule.iterchildren("{*}formula1", "{*}formula2")
+        ]
+        if formulas and rule.get("type") == "list":
+            source = formulas[0].removeprefix("=")
+            values = _listed(names.get(source, source), sheet, sheets)
+            sheet.dropdowns += [(area, values) for area in areas]
+        elif formulas and rule.get("type") == "textLength" and formulas[-1].isdigit():
+            spare = {"between": 0, "lessThanOrEqual": 0, "lessThan": 1}
+            if (operator := rule.get("operator", "between")) in spare:
+                sheet.lengths += [(area, int(formulas[-1]) - spare[operator]) for area in areas]
+
+
+def _listed(source: str, sheet: Sheet, sheets: Mapping[str, Sheet]) -> tuple[str, ...]:
+    """Nothing, if only Excel could work the list out."""
+    if source.startswith('"'):
+        return tuple(filter(None, map(str.strip, source[1:-1].replace('""', '"').split(","))))
+    if not (found := _RANGE.fullmatch(source)):
+        return ()
+    holder = sheets.get(found[1].replace("''", "'"), Sheet()) if found[1] else sheet
+    area = _area(found[2])
+    return tuple(
+        text
+        for row, texts in holder.rows.items()
+        for column, text in texts.items()
+        if area.holds(Cell(row, column))
+    )
+
+
+def _controls(package: Package, part: str) -> Iterator[Area]:
+    for drawing in package.related(part, "vmlDrawing"):
+        for anchor in _CONTROL.findall(package.read(drawing)):
+            yield Area(*(int(edge) + 1 for edge in anchor.split(b",")[:8:2]))
+
+
+def _area(reference: str) -> Area:
+    left, top, right, bottom = range_boundaries(reference)
+    return Area(left or 1, top or 1, right or LAST_COLUMN, bottom or LAST_ROW)

@@ -1,0 +1,116 @@
+"""Filling in a questionnaire from the terminal. Finished rows are stored, so a run resumes."""
+
+import asyncio
+import getpass
+import hashlib
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, closing
+from pathlib import Path
+
+from adapters import terminal
+from adapters.job import Job
+from agents.desks.questionnaire.answering import Assignment
+from agents.desks.questionnaire.columns import Named
+from agents.desks.questionnaire.filling import fill
+from agents.desks.questionnaire.forms import ColumnsInDoubt, Form, open_form
+from agents.errors import SodanError
+from agents.events import Conclusion, Event, File, Plan, Step
+from agents.knowledge.folder import Audience
+from agents.knowledge.readers import check
+from agents.knowledge.readers.document import Unreadable
+from agents.language import language_of
+from agents.question import Question
+from agents.stages import Stages
+from bot.settings import Settings
+from bot.store.journal import Journal
+from bot.team import open_team
+
+log = logging.getLogger(__name__)
+
+
+async def fill_file(settings: Settings, file: Path, out: Path, context: str, named: Named) -> bool:
+    """False if any row failed, and so is worth another run."""
+    targets = _targets(file, out)
+    data, form = await asyncio.to_thread(_opened, file, named, settings.config.desks.max_rows)
+    language = "ja" if language_of(context) == "ja" else form.language
+    question = Question(context, audience=Audience(private=True))
+    async with open_team(settings, wait=True) as team:
+        assignment = Assignment.of(context, form.language, language, question, team)
+        job = _job(data, form, assignment)
+        with closing(Journal(settings.home / "sodan.db")) as journal:
+            await journal.add_job(job)
+            events = await terminal.show(_recorded(form, assignment, job, journal, targets))
+            await journal.finish(job.id)
+    log.warning("Wrote %s, and %s for your eyes only.", *targets)
+    return not any(isinstance(event, Conclusion) and event.trouble for event in events)
+
+
+async def _recorded(
+    form: Form, assignment: Assignment, job: Job, journal: Journal, targets: list[Path]
+) -> AsyncGenerator[Event, None]:
+    done, paths = await journal.events(job.id), iter(targets)
+    if done:
+        log.warning("Rows kept from an earlier run: %d", len(done))
+    yield Plan(language=assignment.reviewer_language, experts={}, desk="questionnaire")
+    async with aclosing(fill(form, assignment, Stages(done), {})) as events:
+        async for event in events:
+            if isinstance(event, Step) and event.key not in done and not event.data["trouble"]:
+                await journal.add_event(job.id, event)
+            elif isinstance(event, File):
+                await asyncio.to_thread(_save, next(paths), event.data)
+            yield event
+
+
+def _job(data: bytes, form: Form, assignment: Assignment) -> Job:
+    """Its id changes with anything that could change an answer."""
+    team = assignment.team
+    models = team.models.options
+    inputs = (
+        (form.rows, assignment.context, team.library.version),
+        ([f.name for f in assignment.external], bool(team.web)),
+        (models.default, models.checker, team.desks.answer_chars, team.desks.company),
+    )
+    job_id = "terminal:" + hashlib.sha256(data + repr(inputs).encode()).hexdigest()[:32]
+    return Job(
+        id=job_id,
+        platform="terminal",
+        conversation=job_id,
+        user=getpass.getuser(),
+        text=assignment.context,
+        private=True,
+        address={},
+    )
+
+
+def _targets(file: Path, out: Path) -> list[Path]:
+    """The filled copy and the review file, checked before any model call is paid for."""
+    if out.suffix.lower() != file.suffix.lower():
+        raise SodanError(f"The result is a copy of {file.name}. End --out in {file.suffix}.")
+    if not out.parent.is_dir():
+        raise SodanError(f"There is no folder {out.parent}. Create it, or change --out.")
+    targets = [out, out.with_suffix(".review.xlsx")]
+    if any(target.exists() and target.samefile(file) for target in targets):
+        raise SodanError(f"That would overwrite {file}. Give --out another name.")
+    return targets
+
+
+def _opened(file: Path, named: Named, max_rows: int) -> tuple[bytes, Form]:
+    try:
+        check(file.name, file.stat().st_size)
+        data = file.read_bytes()
+        return data, open_form(file.name, data, named, max_rows)
+    except Unreadable as error:
+        raise SodanError(f"{file}: {error}") from error
+    except ColumnsInDoubt as doubt:
+        options = "--question-column, --answer-column and, for ○/× or Yes/No, --verdict-column"
+        raise SodanError(f"{file}: {doubt} Name them with {options}.") from doubt
+
+
+def _save(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise SodanError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, and run this again."
+        ) from error
