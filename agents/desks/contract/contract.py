@@ -1,0 +1,146 @@
+"""A contract as numbered paragraphs, and the ways in which a model is shown it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+
+from agents.knowledge.cutting import cut
+from agents.knowledge.passage import Passage
+from agents.knowledge.readers.rules import CAPTION, Rank, rule_heading
+from agents.language import Language, language_of
+from agents.prompts import tagged
+
+# In bytes of UTF-8, which follow tokens more closely than characters do.
+PART_BYTES = 16_000  # the edits to one part must fit one reply
+WHOLE_BYTES = 90_000  # of contract in any one prompt
+PASSAGE_BYTES = 3000
+OPENING_PARAGRAPHS = 12
+
+_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.?\s|(\d{1,2})[.．](?!\d)")
+_DEFINED = re.compile(
+    r"「([^「」]{1,40})」\s?(?:とは|と(?:いう|いい|総称|称))"
+    r"|[“\"]([^“”\"]{1,60})[”\"](?:\)|,? (?:shall )?(?:means?|refers?|includes?|ha(?:s|ve) the))"
+)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    id: int  # its place in the file, from 1
+    text: str  # as it reads with earlier tracked changes accepted
+    number: str = ""  # one that Word draws, which no edit can reach
+    clause: str = ""  # 第12条, 8.1
+    locked: bool = False  # in a text box, a note or a header: read, but never edited
+    tracked: str = ""  # its earlier tracked changes, inline
+    authors: tuple[str, ...] = ()  # of those
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.text}".strip()
+
+    @property
+    def listed(self) -> str:
+        number = f"⟦{self.number}⟧ " if self.number else ""
+        return f"¶{self.id} {number}{self.text}"
+
+
+@dataclass(frozen=True)
+class Contract:
+    name: str
+    paragraphs: tuple[Paragraph, ...]
+    docx: bytes = field(repr=False)
+    rebuilt: bool = False  # the .docx was made from its text
+    links: tuple[str, ...] = ()
+    comments: int = 0  # already in the file
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(map(str, self.paragraphs))
+
+    @cached_property
+    def language(self) -> Language:
+        return language_of(self.text)
+
+    @cached_property
+    def by_id(self) -> dict[int, Paragraph]:
+        return {paragraph.id: paragraph for paragraph in self.paragraphs}
+
+    @cached_property
+    def clauses(self) -> list[list[Paragraph]]:
+        return [list(run) for _, run in groupby(self.paragraphs, lambda each: each.clause)]
+
+    @cached_property
+    def parts(self) -> list[list[Paragraph]]:
+        """All of the contract, cut between clauses unless one is too long for a part."""
+        parts: list[list[Paragraph]] = [[]]
+        room = PART_BYTES
+        for clause in self.clauses:
+            for piece in [clause] if size(clause) <= PART_BYTES else [[p] for p in clause]:
+                if parts[-1] and size(piece) > room:
+                    parts.append([])
+                    room = PART_BYTES
+                parts[-1] += piece
+                room -= size(piece)
+        return parts
+
+    def passages(self, paragraphs: Iterable[Paragraph]) -> list[Passage]:
+        """These paragraphs as something to cite. They belong to no folder."""
+        return [
+            Passage(folder="", document=self.name, title=self.name, section=clause, text=text)
+            for clause, run in groupby(paragraphs, lambda each: each.clause)
+            for text in cut("\n".join(map(str, run)), PASSAGE_BYTES)
+        ]
+
+    def clause_text(self, paragraph: int) -> str:
+        clause = next(c for c in self.clauses if c[0].id <= paragraph <= c[-1].id)
+        return "\n".join(map(str, clause))
+
+    def definitions(self, shown: Sequence[Paragraph]) -> str:
+        """The opening and the definitions from elsewhere, first those that `shown` uses."""
+        ids, text = {p.id for p in shown}, "\n".join(p.text for p in shown)
+        defining = sorted(self._terms, key=lambda p: not any(t in text for t in self._terms[p]))
+        opening = self.clauses[0][:OPENING_PARAGRAPHS]
+        elsewhere = [p for p in dict.fromkeys([*opening, *defining]) if p.id not in ids]
+        kept = sorted(within(elsewhere, 2 * PART_BYTES), key=lambda each: each.id)
+        return tagged("definitions", "\n".join(map(str, kept))) if kept else ""
+
+    @cached_property
+    def _terms(self) -> dict[Paragraph, list[str]]:
+        found = {p: [ja or en for ja, en in _DEFINED.findall(p.text)] for p in self.paragraphs}
+        return {paragraph: terms for paragraph, terms in found.items() if terms}
+
+
+def listing(paragraphs: Sequence[Paragraph]) -> str:
+    """The text to edit, and what others have already changed in it."""
+    changes = "\n".join(f"¶{p.id} {p.tracked}" for p in paragraphs if p.tracked)
+    text = tagged("contract", "\n".join(p.listed for p in paragraphs))
+    return f"{text}\n{tagged('earlier_changes', changes)}" if changes else text
+
+
+def size(paragraphs: Iterable[Paragraph | Passage]) -> int:
+    return sum(len(each.text.encode()) for each in paragraphs)
+
+
+def within(paragraphs: Iterable[Paragraph], room: int) -> Iterator[Paragraph]:
+    for paragraph in paragraphs:
+        if (needed := size([paragraph])) <= room:
+            room -= needed
+            yield paragraph
+
+
+def with_clauses(paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
+    """Give each paragraph the number of the clause that it is in."""
+    labelled: list[Paragraph] = []
+    clause, in_article = "", False
+    for paragraph in paragraphs:
+        line = str(paragraph)
+        heading = rule_heading(line)
+        if heading and (heading.rank == Rank.ARTICLE or heading.number[0] in "附付別"):
+            clause, in_article = heading.number, True
+            if labelled and CAPTION.fullmatch(str(labelled[-1])):  # （目的） above 第1条
+                labelled[-1] = replace(labelled[-1], clause=clause)
+        elif not in_article and (number := _NUMBERED.match(f"{line} ")):
+            clause = number[1] or number[2]
+        labelled.append(replace(paragraph, clause="" if paragraph.locked else clause))
+    return tuple(labelled)

@@ -1,0 +1,104 @@
+"""The desk in a conversation: which contract, which task and which party, then the review."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from agents import wording as common
+from agents.desks.contract import intake, wording
+from agents.desks.contract.case import Case, Memory
+from agents.desks.contract.contract import Contract
+from agents.desks.contract.difference import literal
+from agents.desks.contract.loading import load
+from agents.desks.contract.review import concluded, failed, review
+from agents.events import Event, Handoff, Plan, Step
+from agents.knowledge.readers.document import Unreadable
+from agents.language import Language
+from agents.links import LINK_LIKE
+from agents.model import ModelError
+from agents.question import Attachment, Question
+from agents.reception import ended
+from agents.stages import Stages
+from agents.team import Team
+
+PARTY_CHARS = 120
+
+
+async def work(
+    question: Question, plan: Plan, team: Team, stages: Stages
+) -> AsyncGenerator[Event, None]:
+    language = plan.language
+    memory = Memory.model_validate(question.desk_data("contract") or {})
+    file = intake.file_in_hand(question, memory)
+    if file and intake.is_spreadsheet(file):
+        yield Handoff(language=language, target="questionnaire")
+        return
+    if not team.models.available:
+        yield ended(language, "failed", wording.NEEDS_MODEL(language), trouble="no_model")
+        return
+    try:
+        memory = _about(file, memory) if file and not file.pasted else memory
+        contract = await _loaded(file, team) if file and not file.pasted else None
+        step = await stages.run("request", _request, question, contract, memory, language, team)
+        request = intake.Request.model_validate(step.data)
+        if request.task == "questionnaire" or request.task == "other":
+            target = request.task
+            yield Handoff(language=language, target="triage" if target == "other" else target)
+            return
+        yield step
+        brought = any(not each.pasted for each in question.attachments)
+        paste = intake.pasted_text(request.pasted, question) if request.pasted else ""
+        if (
+            paste := ""
+            if brought
+            else paste or (file.data.decode() if file and file.pasted else "")
+        ):
+            file = Attachment(intake.PASTED, paste.encode())
+            memory = _about(file, memory).model_copy(update={"pasted": paste})
+            contract = await _loaded(file, team)
+    except Unreadable as error:
+        name = literal(file.name if file else "")
+        yield ended(language, "failed", common.UNREADABLE(language, name=name, cause=error))
+        return
+    except ModelError as error:
+        yield failed(language, error.trouble, memory)
+        return
+    if not contract:
+        yield concluded(language, "clarify", wording.NO_CONTRACT(language), memory)
+        return
+
+    party = intake.our_party(request, question, contract, team)[:PARTY_CHARS]
+    if party and (not memory.party or request.task in ("summary", "redline")):
+        same = intake.mentions(party, memory.party) or intake.mentions(memory.party, party)
+        memory = memory if same else Memory(file=memory.file, pasted=memory.pasted, party=party)
+    if not memory.party:
+        memory = memory.model_copy(update={"waiting": request.task})
+        yield concluded(language, "clarify", _which_party(request, language), memory)
+        return
+
+    case = Case(contract, memory.party, question, language, team, stages)
+    async with aclosing(review(case, request.task, memory, request.edits)) as events:
+        async for event in events:
+            yield event
+
+
+def _about(file: Attachment, memory: Memory) -> Memory:
+    """Another contract starts afresh: our party and our edits belonged to the last."""
+    digest = intake.digest(file)
+    return memory if memory.file == digest else Memory(file=digest)
+
+
+async def _loaded(file: Attachment, team: Team) -> Contract:
+    return await asyncio.to_thread(load, file, team.desks.contract_chars)
+
+
+async def _request(
+    question: Question, contract: Contract | None, memory: Memory, language: Language, team: Team
+) -> Step:
+    request = await intake.read_request(question, contract, memory, team)
+    return Step(language=language, data=request.model_dump(mode="json"))
+
+
+def _which_party(request: intake.Request, language: Language) -> str:
+    parties = [party[:PARTY_CHARS] for party in request.parties if not LINK_LIKE.search(party)]
+    return "\n".join([wording.WHICH_PARTY(language), *(f"- {literal(p)}" for p in parties)])

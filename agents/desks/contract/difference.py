@@ -1,0 +1,92 @@
+"""The smallest readable difference between two wordings, and how it is shown inline."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from typing import NamedTuple
+
+CONTEXT_CHARS = 40  # of unchanged text, on each side of a change
+MIN_KEPT_CHARS = 3  # fewer between two changes would only break up the reading
+
+# Whole numbers and words, so that 30 → 60 never shows as 3 → 6.
+_TOKEN = re.compile(
+    r"\d+(?:[,.]\d+)*(?:[かヶカ]月|営業日|週間|[万億]?円|[日年%])?|[A-Za-zÀ-ɏ]+(?:'[a-z]+)?"
+    r"|[ァ-ヺー]+|[一-鿿々]+| +|.",
+    re.DOTALL,
+)
+_LOOKALIKES = dict(zip("“”‘’‹‐‑–", "\"\"''<---", strict=True))
+_MARKUP = re.compile(r"(?<=<)(?=\+\+|--)|(?<=\+\+|--)(?=>)|(?<=\*)(?=\*)|(?<=\])(?=\()")
+_FORMS = {"deleted": "<--{}-->", "inserted": "<++{}++>"}
+
+
+class Change(NamedTuple):
+    """In a paragraph, `new` takes the place of the characters from `start` up to `end`."""
+
+    start: int
+    end: int
+    new: str
+
+
+def folded(text: str) -> str:
+    """Of the same length, without what a model loses in copying: width, curly quotes, tabs."""
+    return "".join(map(_fold, text))
+
+
+@cache
+def _fold(character: str) -> str:
+    narrow = unicodedata.normalize("NFKC", character)
+    if character.isspace():
+        return " "
+    return _LOOKALIKES.get(character) or (narrow if len(narrow) == 1 else character)
+
+
+def difference(old: str, new: str, offset: int = 0) -> list[Change]:
+    (old_words, old_at), (new_words, new_at) = _tokens(old), _tokens(new)
+    spans: list[tuple[int, int, int, int]] = []
+    for kind, a, b, c, d in SequenceMatcher(None, old_words, new_words, False).get_opcodes():
+        if kind == "equal":
+            continue
+        if spans and _is_crumb(old[old_at[spans[-1][1]] : old_at[a]]):
+            a, _, c, _ = spans.pop()
+        spans.append((a, b, c, d))
+    return [
+        Change(offset + old_at[a], offset + old_at[b], new[new_at[c] : new_at[d]])
+        for a, b, c, d in spans
+    ]
+
+
+def _tokens(text: str) -> tuple[list[str], list[int]]:
+    found = list(_TOKEN.finditer(folded(text)))
+    return [token[0].strip() for token in found], [*(token.start() for token in found), len(text)]
+
+
+def _is_crumb(kept: str) -> bool:
+    return len(kept.strip()) < MIN_KEPT_CHARS
+
+
+def pieces(text: str, changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
+    at = 0
+    for start, end, new in changes:
+        yield from (("same", text[at:start]), ("deleted", text[start:end]), ("inserted", new))
+        at = end
+    yield "same", text[at:]
+
+
+def inline(marked: Iterable[tuple[str, str]]) -> str:
+    """As in: 検収の日から<--90日--><++30日++>以内. Long unchanged stretches are elided."""
+    parts = [(kind, text) for kind, text in marked if text]
+    shown = []
+    for at, (kind, text) in enumerate(parts):
+        if kind == "same" and len(text) > 2 * CONTEXT_CHARS:
+            head = re.sub(r" [A-Za-z]*$", " ", text[:CONTEXT_CHARS]) if at else ""
+            tail = re.sub(r"^[A-Za-z]* ", " ", text[-CONTEXT_CHARS:]) if at < len(parts) - 1 else ""
+            text = f"{head}…{tail}"
+        shown.append(_FORMS.get(kind, "{}").format(literal(text)))
+    return "".join(shown).strip()
+
+
+def literal(text: str) -> str:
+    """On one line, and unable to pass for our markup."""
+    return _MARKUP.sub("\u200b", " ".join(f"|{text}|".splitlines())[1:-1].replace("`", "'"))

@@ -1,0 +1,118 @@
+"""Working out what is wanted, with which contract, and which party we are."""
+
+import hashlib
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agents.desks.contract.case import Memory, Task, ask
+from agents.desks.contract.contract import Contract
+from agents.desks.contract.difference import folded
+from agents.desks.contract.edits import occurrences
+from agents.prompts import conversation, tagged
+from agents.question import Attachment, Question, Turn
+from agents.team import Team
+
+OPENING_CHARS = 4000
+CLOSING_CHARS = 1500  # where the parties sign
+PASTED = "contract.txt"
+
+_SPREADSHEETS = (".xlsx", ".xlsm", ".csv", ".tsv")
+
+
+class Paste(BaseModel):
+    first_words: str
+    last_words: str
+
+
+class Request(BaseModel):
+    task: Literal[Task, "questionnaire", "other"]
+    edits: list[int]
+    pasted: Paste | None
+    parties: list[str]
+    we_are: str | None
+    told_by: str | None
+
+
+async def read_request(
+    question: Question, contract: Contract | None, memory: Memory, team: Team
+) -> Request:
+    excerpt = ""
+    if contract:
+        text = contract.text
+        if len(text) > OPENING_CHARS + CLOSING_CHARS:
+            text = f"{text[:OPENING_CHARS]}\n…\n{text[-CLOSING_CHARS:]}"
+        excerpt = tagged("document", text, name=contract.name)
+    so_far = [
+        f"We are {memory.party}." if memory.party else "",
+        f"The task {memory.waiting} is waiting to learn our party." if memory.waiting else "",
+        f"There are {len(memory.edits)} edits." if memory.edits else "There are no edits yet.",
+    ]
+    names = tagged("our_company", "\n".join(team.desks.company)) if team.desks.company else ""
+    state = tagged("so_far", " ".join(filter(None, so_far)))
+    return await ask(team, "request", Request, excerpt, names, state, conversation(question))
+
+
+def our_party(request: Request, question: Question, contract: Contract, team: Team) -> str:
+    """Empty unless the employee or our company's name says so: a guess would arm the other side."""
+    told = (request.told_by or "").casefold()
+    # A pasted contract names both parties, and so tells nothing.
+    said = [_beside(message, contract) for message in messages(question)]
+    named = [name for name in team.desks.company if mentions(contract.text, name)]
+    grounded = any(mentions(text, told) for text in said) or any(
+        mentions(name, told) or mentions(told, name) for name in named
+    )
+    return (request.we_are or "").strip() if grounded else ""
+
+
+def mentions(text: str, words: str) -> bool:
+    return bool(occurrences(words.casefold(), text.casefold()))
+
+
+def _beside(message: str, contract: Contract) -> str:
+    if contract.name != PASTED:
+        return message
+    for paragraph in contract.paragraphs:
+        message = message.replace(paragraph.text.strip(), "")
+    return message
+
+
+def messages(question: Question) -> list[str]:
+    """What the employee has written, newest first, with pastes in full."""
+    turns: list[Question | Turn] = [question, *reversed(question.earlier)]
+    return [next((f.data.decode() for f in t.attachments if f.pasted), t.text) for t in turns]
+
+
+def pasted_text(paste: Paste, question: Question) -> str:
+    """The contract without the request around it, which must not end up in the file."""
+    for text in messages(question):
+        starts, ends = occurrences(paste.first_words, text), occurrences(paste.last_words, text)
+        if starts and ends and starts[0][0] < ends[-1][1]:
+            return text[starts[0][0] : ends[-1][1]]
+    return ""
+
+
+def file_in_hand(question: Question, memory: Memory) -> Attachment | None:
+    """One that this message names or brings, else the one being worked on, else the newest."""
+    files = sorted(question.files, key=is_spreadsheet)
+    brought = [file for file in files if file in question.attachments]
+    candidates = brought if question.attachments else files
+    named = [file for file in candidates if folded(file.name) in folded(question.text)]
+    if named or question.attachments:
+        return next(iter(named or brought), None)
+    if memory.pasted:
+        return Attachment(PASTED, memory.pasted.encode())
+    for turn in reversed(question.earlier):
+        here = [file for file in files if file in turn.attachments]
+        found = [file for file in here if digest(file) == memory.file] or here
+        if found and not is_spreadsheet(found[0]):
+            return found[0]
+    return next(iter(files), None)
+
+
+def is_spreadsheet(file: Attachment) -> bool:
+    return file.name.lower().endswith(_SPREADSHEETS)
+
+
+def digest(file: Attachment) -> str:
+    return hashlib.sha256(file.data).hexdigest()

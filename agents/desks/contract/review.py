@@ -1,0 +1,153 @@
+"""One task on one contract, from its steps to its file and its conclusion."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing
+from pathlib import PurePath
+from typing import Any
+
+from agents.desks.contract import display, wording
+from agents.desks.contract.case import Case, Memory, Task
+from agents.desks.contract.difference import literal
+from agents.desks.contract.edits import Placed
+from agents.desks.contract.redline import Redline, redline, revise
+from agents.desks.contract.summary import Summary, summarize
+from agents.desks.contract.tracking import with_tracked_changes
+from agents.events import Conclusion, DeskState, Event, File, Status, Trouble
+from agents.language import Language
+from agents.model import ModelError
+from agents.reception import ended
+from agents.wording import TROUBLES
+
+
+async def review(
+    case: Case, task: Task, memory: Memory, only: Sequence[int] = (), in_full: bool = False
+) -> AsyncGenerator[Event, None]:
+    """Ends with a conclusion. It shows `only` those edits, if any, and `in_full` spares none."""
+    if task in ("summary", "question"):
+        work = _summary(case, task == "summary", memory, in_full)
+    else:
+        work = _redline(case, task, memory, only, in_full)
+    try:
+        async with aclosing(work) as events:
+            async for event in events:
+                yield event
+    except ModelError as error:
+        yield failed(case.language, error.trouble, memory)
+
+
+def concluded(
+    language: Language, status: Status, text: str, memory: Memory, **fields: Any
+) -> Conclusion:
+    state = DeskState(desk="contract", data=memory.model_dump(mode="json"))
+    return ended(language, status, text, desk=state, folders=memory.folders, **fields)
+
+
+def failed(language: Language, trouble: Trouble, memory: Memory) -> Conclusion:
+    return concluded(language, "failed", TROUBLES[trouble](language), memory, trouble=trouble)
+
+
+async def _summary(
+    case: Case, whole: bool, memory: Memory, in_full: bool
+) -> AsyncGenerator[Event, None]:
+    async with aclosing(summarize(case, whole)) as steps:
+        async for step in steps:
+            yield step
+    summary, language = Summary.model_validate(step.data), case.language
+    names = ", ".join(wording.PROVISIONS[each](language) for each in summary.missing)
+    text = _framed(
+        case,
+        display.earlier_changes(case, in_full) if whole else "",
+        summary.text,
+        wording.MISSING(language, names=names) if names else "",
+        display.links(case, in_full) if whole else "",
+    )
+    yield concluded(language, "answered", text, memory, citations=summary.citations)
+
+
+async def _redline(
+    case: Case, task: Task, memory: Memory, only: Sequence[int], in_full: bool
+) -> AsyncGenerator[Event, None]:
+    old, language = memory.edits or (), case.language
+    afresh = task == "redline" or memory.edits is None
+    result, notes = Redline(edits=old), []
+    shown = [edit for edit in old if edit.number in only] or old
+    if afresh:
+        async with aclosing(redline(case)) as steps:
+            async for step in steps:
+                yield step
+        result = Redline.model_validate(step.data)
+        shown, memory = result.edits, memory.model_copy(update={"unread": result.unread})
+    elif task == "revise":
+        yield (step := await case.stages.run("revision", revise, case, old))
+        result = Redline.model_validate(step.data)
+        shown = [edit for edit in result.edits if edit not in old]
+        notes = [_what_went(old, result.edits, language)]
+    if afresh or task == "revise":
+        update = {"edits": result.edits, "folders": memory.folders | step.folders}
+        memory = memory.model_copy(update=update)
+
+    with_file = bool(result.edits) and (afresh or task != "show")
+    if with_file:
+        name = f"{PurePath(case.contract.name).stem}_redline.docx"
+        yield await case.stages.run(f"file:{name}", _file, case, name, result.edits)
+    listed, citations = display.edit_list(case, shown, task == "comments", in_full)
+    count = wording.EDIT_COUNT if result.edits else wording.NO_EDITS
+    text = _framed(
+        case,
+        display.earlier_changes(case, in_full) if afresh else "",
+        *_gaps(result, memory, language),
+        count(language, count=len(result.edits)),
+        *notes,
+        listed,
+        display.unplaced(case, result.unplaced, in_full),
+        display.links(case, in_full) if afresh else "",
+        wording.NO_PLAYBOOK(language) if afresh and not memory.folders else "",
+        *(_file_notes(case) if with_file else ()),
+    )
+    outcome = {"trouble": result.trouble, "partial": bool(memory.unread or result.trouble)}
+    yield concluded(language, "answered", text, memory, citations=citations, **outcome)
+
+
+async def _file(case: Case, name: str, edits: Sequence[Placed]) -> File:
+    asker = case.question.asker
+    author = (asker and asker.name) or next(iter(case.team.desks.company), case.party)
+    data = await asyncio.to_thread(with_tracked_changes, case.contract.docx, edits, author)
+    return File(language=case.language, name=name, data=data)
+
+
+def _what_went(old: Sequence[Placed], new: Sequence[Placed], language: Language) -> str:
+    if gone := sorted({edit.number for edit in old} - {edit.number for edit in new}):
+        return wording.WITHDRAWN(language, numbers=", ".join(map(str, gone)))
+    return wording.UNCHANGED(language) if old == new else ""
+
+
+def _gaps(result: Redline, memory: Memory, language: Language) -> Iterator[str]:
+    if memory.unread:
+        yield wording.UNREAD(language, stretches=literal(", ".join(memory.unread)))
+    elif result.trouble:
+        yield wording.UNRECONCILED(language)
+    if result.trouble:
+        yield TROUBLES[result.trouble](language)
+
+
+def _file_notes(case: Case) -> Iterator[str]:
+    if case.contract.comments:
+        yield wording.OLD_COMMENTS(case.language, count=case.contract.comments)
+    if case.contract.rebuilt:
+        yield wording.REBUILT(case.language)
+
+
+def _framed(case: Case, *blocks: str) -> str:
+    """What every review says: which file and party, what was not read, and that it is a draft."""
+    contract, language = case.contract, case.language
+    brought = [f.name for f in case.question.attachments if not (f.problem or f.pasted)]
+    others = literal(", ".join(name for name in brought if name != contract.name))
+    framed = [
+        wording.HEADING(language, name=literal(contract.name), party=literal(case.party)),
+        *(f"⚠ {warning}" for warning in contract.warnings),
+        *blocks,
+        wording.OTHER_FILES(language, names=others) if others else "",
+        wording.DRAFT(language),
+    ]
+    return "\n\n".join(filter(None, framed))
