@@ -1,5 +1,6 @@
 """One row: written, checked by code, by the link checker and by a model, or left for a person."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Sequence
@@ -75,10 +76,11 @@ async def answer_row(row: Row, assignment: Assignment) -> Step:
     """Never raises: one row's failure must not stop the others."""
     writer, leads = Writer(row, assignment), list[Citation]()
     try:
-        leads = await _best_matches(row, assignment.internal, assignment.team)
-        outcome = await writer.outcome()
-    except ModelError as error:
-        outcome = Outcome(status="failed", trouble=error.trouble)
+        await writer.search(row.question, f"{row.about} {row.question}".strip())
+        # The reviewer's search fills the wait for the model.
+        outcome, leads = await asyncio.gather(
+            writer.outcome(), _best_matches(row, assignment.internal, assignment.team)
+        )
     except Exception:
         log.exception("Row %s failed", row.place)
         outcome = Outcome(status="failed", trouble="unusable")
@@ -109,7 +111,12 @@ class Writer:
     async def outcome(self) -> Outcome:
         if not self.team.models.available:
             return await self._quotation()
-        await self._search(self.row.question, f"{self.row.about} {self.row.question}".strip())
+        try:
+            return await self._from_documents_or_web()
+        except ModelError as error:
+            return Outcome(status="failed", trouble=error.trouble)
+
+    async def _from_documents_or_web(self) -> Outcome:
         outcome = await self._supervised()
         if outcome.status == "no_evidence" and self.team.web:
             query = " ".join([*self.team.desks.company[:1], self.row.question])
@@ -158,7 +165,7 @@ class Writer:
             if draft.text or not (draft.search_again and may_search):
                 return draft
             self.searches += 1
-            await self._search(draft.search_again)
+            await self.search(draft.search_again)
 
     def _material(self) -> list[str]:
         row, context, names = self.row, self.assignment.context, self.team.desks.company
@@ -170,7 +177,7 @@ class Writer:
             tagged("choices", "\n".join(row.choices), legend=row.legend) if row.choices else "",
         ]
 
-    async def _search(self, *queries: str) -> None:
+    async def search(self, *queries: str) -> None:
         found = await self.team.library.context(
             list(dict.fromkeys(queries)), self.assignment.external, self.team.limits.passage_chars
         )

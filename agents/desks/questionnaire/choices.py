@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 _BOX = re.compile(r"([□☐]|\[ ?\])\s*([^□☐\[\]]*[^□☐\[\]\s/／・,、])")
 _TICKED = re.compile(r"[■☑☒✓✔✅]|\[[xX]\]")
@@ -14,6 +15,8 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(r"[(（]([^()（）/／]{1,12}(?:[/／][^()（）/／]{1,12})+)[)）]")
+# What tells (有/無) from (方式/頻度) and (12/25).
+_DENIAL = re.compile(r"[無否未不非×]|なし|いいえ|\b(?:not?|non\W?\w+|fail|false)\b", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(?:.{0,20}(?:選択|選んで|記入|入力|記載|回答)(?:して|を)?(?:ください|下さい|願います|お願いします)"
     r"|未(?:選択|回答|記入|入力)|選択|(?:回答|記入)欄|自由(?:記述|記入)|ここに(?:記入|入力)"
@@ -50,9 +53,20 @@ def legend_in(text: str) -> tuple[str, ...]:
             marks.append(found[0])
         end = found.end()
     listed = _ALTERNATIVES.search(text)
-    if listed and not re.search(r"n/a|[:：=＝]", listed[1], re.IGNORECASE):
+    if listed and _DENIAL.search(listed[1]) and not re.search(r"(?i)n/a|[:：=＝]", listed[1]):
         marks = [word.strip() for word in re.split("[/／]", listed[1])]
     return tuple(dict.fromkeys(marks)) if len(set(marks)) > 1 else ()
+
+
+def fullest_legend(texts: Sequence[str]) -> str:
+    """Of the notes around a table. A legend may also be laid out with one mark to a cell."""
+    spread = " ".join(
+        f"{text} {'' if _MARK.match(following) or not _MARK.fullmatch(text) else following}".strip()
+        for text, following in pairwise([*texts, ""])
+        if _MARK.match(text)
+    )
+    marked_notes = [text for text in [*texts, spread] if _MARK.search(text) and legend_in(text)]
+    return max(marked_notes, key=lambda text: len(legend_in(text)), default="")
 
 
 def in_cell(text: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from statistics import mean
 
 from openpyxl.utils.cell import column_index_from_string
 
-from agents.desks.questionnaire.choices import in_cell, is_unanswered, legend_in
+from agents.desks.questionnaire.choices import fullest_legend, in_cell, is_unanswered, legend_in
 from agents.desks.questionnaire.sheet import Cell, Sheet
 from agents.records import Record
 
@@ -57,6 +57,7 @@ class Layout:
     question: int
     verdict: int | None
     answer: int | None  # takes the words: the answer, or the verdict's explanation
+    legend: str
 
 
 def reads_as_a_question(text: str) -> bool:
@@ -67,9 +68,11 @@ def find_header(sheet: Sheet) -> Header | None:
     """The first row that names a column of questions and one to fill in."""
     for row in sorted(sheet.rows)[:HEADER_WITHIN]:
         header = _header_at(sheet, row)
-        if header.having("question", "subject") and header.having(
-            "answer", "verdict", "explanation"
-        ):
+        # 項目 with only 説明 beside it is a glossary or a list of revisions.
+        if header.having("answer", "verdict"):
+            if header.having("question", "subject"):
+                return header
+        elif header.having("question") and header.having("explanation"):
             return header
     return None
 
@@ -114,6 +117,9 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
 
     free = [c for c in header.having("answer", "verdict") if c not in (question, *given.values())]
     verdicts = [c for c in free if header.roles[c] == "verdict" or has_choices(c)]
+    legend = fullest_legend(_notes(sheet, header))
+    if legend and not verdicts and header.having("explanation"):
+        verdicts = free  # a plain 回答, with its marks given above the table
     answers = one_of([c for c in free if c not in verdicts])
     verdicts = one_of([c for c in verdicts if has_choices(c)] or verdicts)
     if named_answer := given.get("answer"):
@@ -140,7 +146,18 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
         answer = question + 1  # a bare list
     if not (verdict or answer) or question in (verdict, answer) or verdict == answer:
         return None
-    return Layout(header, question, verdict, answer)
+    title = header.titles.get(verdict or 0, "")
+    return Layout(header, question, verdict, answer, title if legend_in(title) else legend)
+
+
+def _notes(sheet: Sheet, header: Header) -> list[str]:
+    """What stands above the header, and any line below it that calls itself a legend."""
+    return [
+        text
+        for number, row in sheet.rows.items()
+        for text in row.values()
+        if number < header.row or (len(row) == 1 and re.search(r"(?i)^※|凡例|legend", text))
+    ]
 
 
 def _header_at(sheet: Sheet, row: int) -> Header:

@@ -164,14 +164,15 @@ def _guessed(text: str, state: State) -> Request:
 
 
 def _updated(state: State, request: Request) -> State:
-    """Finished rows stand, unless the message is about them, or changes the context or columns."""
+    """Answered rows stand, unless the message is about them, or changes the context or columns."""
     named = Named(
         question=request.question_column or state.named.question,
         answer=request.answer_column or state.named.answer,
         verdict=request.verdict_column or state.named.verdict,
     )
     context = state.context if request.rows else request.context or state.context
-    again = {f"row:{number}" for number in request.rows}
+    unanswered = {key for key, step in state.steps.items() if step.data["status"] != "answered"}
+    again = {f"row:{number}" for number in request.rows} or unanswered
     unchanged = (named, context) == (state.named, state.context)
     steps = {key: step for key, step in state.steps.items() if unchanged and key not in again}
     return State(digest=state.digest, typed=state.typed, context=context, named=named, steps=steps)

@@ -19,6 +19,8 @@ from agents.events import Citation
 from agents.language import Language
 from agents.wording import TROUBLES
 
+MAX_ROW_HEIGHT = 409  # Excel's own limit
+
 _WIDTHS = (16, 40, 36, 8, 44, 50, 50)
 
 
@@ -77,7 +79,9 @@ def review_file(results: Sequence[Result], language: Language) -> bytes:
     sheet.title = wording.REVIEW_SHEET(language)
     sheet.append(wording.REVIEW_COLUMNS(language).split("|"))
     for number, result in enumerate(results, 2):
-        for column, text in enumerate(_line(result, language), 1):
+        texts = _line(result, language)
+        sheet.row_dimensions[number].height = _height(texts)
+        for column, text in enumerate(texts, 1):
             cell = sheet.cell(number, column, printable(text))
             cell.data_type = "s"  # or a question that begins with = would become a formula
             cell.alignment = Alignment(wrap_text=True, vertical="top")
@@ -102,6 +106,15 @@ def _line(result: Result, language: Language) -> list[str]:
     flags, verdict = "\n".join(result.flags(language)), outcome.verdict or ""
     evidence = map(_quoted, (outcome.sources, outcome.leads))
     return [row.place, row.question, flags, verdict, outcome.text, *evidence]
+
+
+def _height(texts: Sequence[str]) -> int:
+    """In points, for wrapped text. A Japanese character is two columns wide."""
+    lines = (
+        sum(1 + len(line.encode("cp932", "replace")) // width for line in text.split("\n"))
+        for text, width in zip(texts, _WIDTHS, strict=False)
+    )
+    return min(15 * max(lines) + 5, MAX_ROW_HEIGHT)
 
 
 def _quoted(citations: Sequence[Citation]) -> str:

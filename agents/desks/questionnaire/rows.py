@@ -11,7 +11,7 @@ from agents.desks.questionnaire.sheet import Cell, Sheet
 from agents.language import language_of
 
 _HEADING = re.compile(r"[【■◆●▼<＜\[]|第.{1,3}[章節部]|(section|part) \w{1,3}\b", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"[※*]|注\d?[:：)）]|notes?:|以上$", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[※*]|注\d?[:：)）]|\W?凡例|(notes?|legend):|以上$", re.IGNORECASE)
 _NUMBER = re.compile(r"\W*\w{0,4}[-. ]?\d[\d\W]*")
 _LIMIT = re.compile(r"(\d[\d,]+) ?(?:文?字(?:以内|まで|以下)|char)", re.IGNORECASE)
 _USUAL_CHOICES = {"ja": ("○", "×"), "en": ("Yes", "No")}
@@ -49,12 +49,9 @@ class Row:
 
 
 def rows_of(sheet: Sheet, layout: Layout) -> Iterator[Row]:
-    header, last = layout.header, None
-    above = [text for n, row in sheet.rows.items() if n < header.row for text in row.values()]
-    legends = [text for text in [header.titles.get(layout.verdict or 0, ""), *above] if text]
-    legend = next((text for text in legends if legend_in(text)), "")
+    last: Row | None = None
     for cell, heading in _questions(sheet, layout):
-        row = _row(sheet, layout, cell, heading, legend)
+        row = _row(sheet, layout, cell, heading)
         if last and (row.verdict, row.answer) == (last.verdict, last.answer):  # a merged answer
             if row.question != last.question:
                 last = replace(last, question=f"{last.question}\n{row.question}")
@@ -102,7 +99,7 @@ def _invites(sheet: Sheet, row: int, column: int) -> bool:
     return bool(sheet.text(Cell(row, column)))
 
 
-def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str, legend: str) -> Row:
+def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str) -> Row:
     verdict, answer = (_slot(sheet, cell.row, column) for column in (layout.verdict, layout.answer))
     if verdict and answer and verdict.cell == answer.cell:
         verdict = None  # merged into one, for a question that has no yes or no
@@ -115,7 +112,7 @@ def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str, legend: str) ->
     choices: tuple[str, ...] = ()
     if verdict:
         listed = tuple(value for value in sheet.dropdown(verdict.cell) if not is_unanswered(value))
-        choices = in_cell(verdict.text) or listed or legend_in(legend)
+        choices = in_cell(verdict.text) or listed or legend_in(layout.legend)
         if not choices and not any(area.holds(verdict.cell) for area, _ in sheet.dropdowns):
             choices = _USUAL_CHOICES[language_of(sheet.text(cell))]
 
@@ -134,7 +131,7 @@ def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str, legend: str) ->
         verdict,
         answer,
         choices,
-        legend,
+        layout.legend,
         _limit(sheet, layout, cell, answer) if answer else None,
         has_control,
     )

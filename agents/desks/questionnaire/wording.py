@@ -33,8 +33,8 @@ NO_EXTERNAL_FOLDER = Phrase(
     en="No folder is marked as fit for customers (external = true). Ask your administrator.",
 )
 RETRY = Phrase(
-    ja="もう一度依頼すると、残りの{count}問だけをやり直します。",
-    en="Ask again, and I will retry only the rows that failed ({count}).",
+    ja="{count}問が未処理です。もう一度依頼すると、続きから再開します。",
+    en="Rows that failed: {count}. Ask again, and I will go on from here.",
 )
 SKIPPED_SHEETS = Phrase(
     ja="質問の表が見つからず、記入していないシート: {sheets}",

@@ -79,6 +79,30 @@ def test_columns_in_doubt_are_listed_and_can_be_named(table, named):
         opened(table, "a.csv", question="A", answer="A")
 
 
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("△か×なら理由も記入\n回答欄には○・△・×を記入", ""),
+        ("○,実施済\n△,一部実施\n×,未実施", ""),
+        ("期限（12/25）", "凡例 ○:実施済 △:一部 ×:未実施"),
+    ],
+)
+def test_a_legend_outside_the_header_makes_a_verdict_column(above, below):
+    (row,) = opened(f"{above}\n質問,回答,備考\n{ENCRYPTED},,\n{below}", "a.csv").rows
+
+    assert (row.verdict.cell.column, row.answer.cell.column) == (2, 3)
+    assert row.choices == ("○", "△", "×")
+
+
+def test_a_list_of_revisions_is_not_filled_in():
+    book = workbook(["質問", "回答"], [ENCRYPTED])
+    history = book.create_sheet("改訂履歴")
+    history.append(["版", "改訂内容", "備考"])
+    history.append([1, "初版"])
+
+    assert places(opened(saved(book))) == [("A2", None, "B2")]
+
+
 def test_headings_and_repeated_headers_are_not_questions():
     table = "No,Question,Answer\n1,Access,\n1.1,Use MFA?,\nNo,Question,Answer\n1.2,Log retention,"
     rows = opened(table, "a.csv").rows
@@ -201,6 +225,8 @@ def test_placeholders_are_told_from_answers():
         ("Compliant (Yes/No/N/A)", "Yes No N/A"),
         ("実施（有／無）", "有 無"),
         ("No. of notes", ""),
+        ("回答（方式/頻度）", ""),
+        ("提出期限（12/25）", ""),
     ],
 )
 def test_a_legend_gives_the_allowed_values(text, marks):
