@@ -46,13 +46,7 @@ async def work(
             yield Handoff(language=language, target="triage" if target == "other" else target)
             return
         yield step
-        brought = any(not each.pasted for each in question.attachments)
-        paste = intake.pasted_text(request.pasted, question) if request.pasted else ""
-        if (
-            paste := ""
-            if brought
-            else paste or (file.data.decode() if file and file.pasted else "")
-        ):
+        if paste := intake.pasted_contract(request, question, file):
             file = Attachment(intake.PASTED, paste.encode())
             memory = _about(file, memory).model_copy(update={"pasted": paste})
             contract = await _loaded(file, team)

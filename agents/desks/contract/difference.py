@@ -45,7 +45,9 @@ def _fold(character: str) -> str:
 def difference(old: str, new: str, offset: int = 0) -> list[Change]:
     (old_words, old_at), (new_words, new_at) = _tokens(old), _tokens(new)
     spans: list[tuple[int, int, int, int]] = []
-    for kind, a, b, c, d in SequenceMatcher(None, old_words, new_words, False).get_opcodes():
+    # A space is no landmark: matching on one would strike out and retype the words beside it.
+    matcher = SequenceMatcher(lambda word: not word, old_words, new_words, autojunk=False)
+    for kind, a, b, c, d in matcher.get_opcodes():
         if kind == "equal":
             continue
         if spans and _is_crumb(old[old_at[spans[-1][1]] : old_at[a]]):

@@ -1,5 +1,6 @@
 """Asking for edits until each is placed and fit to leave the company, or else set aside."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,7 +55,7 @@ class Drafter:
         playbook = numbered(self.playbook) or "There is no playbook."
         shown = playbook, case.our_side, *data, languages
         said = await ask(case.team, "redline", shape, *shown)
-        draft, objections = self._vetted(said)
+        draft, objections = await asyncio.to_thread(self._vetted, said)
         for _ in range(case.team.limits.max_revisions):
             if not objections:
                 break
@@ -63,7 +64,7 @@ class Drafter:
                 said = await ask(case.team, "redline", shape, *shown, again)
             except ModelError:
                 break  # what was sound in the last draft still is
-            draft, objections = self._vetted(said)
+            draft, objections = await asyncio.to_thread(self._vetted, said)
         return draft
 
     def _vetted(self, said: Review | Revision) -> tuple[Draft, list[str]]:

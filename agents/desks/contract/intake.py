@@ -15,7 +15,7 @@ from agents.team import Team
 
 OPENING_CHARS = 4000
 CLOSING_CHARS = 1500  # where the parties sign
-PASTED = "contract.txt"
+PASTED = "pasted.txt"
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".csv", ".tsv")
 
@@ -83,31 +83,32 @@ def messages(question: Question) -> list[str]:
     return [next((f.data.decode() for f in t.attachments if f.pasted), t.text) for t in turns]
 
 
-def pasted_text(paste: Paste, question: Question) -> str:
-    """The contract without the request around it, which must not end up in the file."""
-    for text in messages(question):
-        starts, ends = occurrences(paste.first_words, text), occurrences(paste.last_words, text)
-        if starts and ends and starts[0][0] < ends[-1][1]:
-            return text[starts[0][0] : ends[-1][1]]
-    return ""
+def pasted_contract(request: Request, question: Question, file: Attachment | None) -> str:
+    """The pasted text without the request around it, which must not end up in the file."""
+    if (paste := request.pasted) and all(each.pasted for each in question.attachments):
+        for text in messages(question):
+            starts, ends = occurrences(paste.first_words, text), occurrences(paste.last_words, text)
+            if starts and ends and starts[0][0] < ends[-1][1]:
+                return text[starts[0][0] : ends[-1][1]]
+    return file.data.decode() if file and file.pasted else ""
 
 
 def file_in_hand(question: Question, memory: Memory) -> Attachment | None:
-    """One that this message names or brings, else the one being worked on, else the newest."""
+    """One that this message names or brings, else the last that was sent or worked on."""
     files = sorted(question.files, key=is_spreadsheet)
     brought = [file for file in files if file in question.attachments]
     candidates = brought if question.attachments else files
     named = [file for file in candidates if folded(file.name) in folded(question.text)]
     if named or question.attachments:
         return next(iter(named or brought), None)
-    if memory.pasted:
-        return Attachment(PASTED, memory.pasted.encode())
     for turn in reversed(question.earlier):
-        here = [file for file in files if file in turn.attachments]
-        found = [file for file in here if digest(file) == memory.file] or here
-        if found and not is_spreadsheet(found[0]):
-            return found[0]
-    return next(iter(files), None)
+        state = turn.conclusion and turn.conclusion.desk
+        if state and state.desk == "contract" and memory.file:
+            pasted = Attachment(PASTED, memory.pasted.encode())
+            return next((file for file in [pasted, *files] if digest(file) == memory.file), None)
+        if newer := [f for f in files if f in turn.attachments and not is_spreadsheet(f)]:
+            return newer[0]
+    return None
 
 
 def is_spreadsheet(file: Attachment) -> bool:

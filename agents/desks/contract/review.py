@@ -10,6 +10,7 @@ from agents.desks.contract import display, wording
 from agents.desks.contract.case import Case, Memory, Task
 from agents.desks.contract.difference import literal
 from agents.desks.contract.edits import Placed
+from agents.desks.contract.intake import PASTED
 from agents.desks.contract.redline import Redline, redline, revise
 from agents.desks.contract.summary import Summary, summarize
 from agents.desks.contract.tracking import with_tracked_changes
@@ -134,7 +135,9 @@ def _gaps(result: Redline, memory: Memory, language: Language) -> Iterator[str]:
 def _file_notes(case: Case) -> Iterator[str]:
     if case.contract.comments:
         yield wording.OLD_COMMENTS(case.language, count=case.contract.comments)
-    if case.contract.rebuilt:
+    if case.contract.name == PASTED:
+        yield wording.PASTED(case.language)
+    elif case.contract.rebuilt:
         yield wording.REBUILT(case.language)
 
 

@@ -83,9 +83,10 @@ class _Tracker:
             new.pPr.get_or_add_numPr().get_or_add_numId().val = 0
         # The last mark of a cell or a document cannot be rejected. So there, as when one types,
         # the old paragraph gets the inserted mark, and the new one gets the old mark.
-        marked_already = old.pPr.xpath("w:rPr/w:ins | w:sectPr | w:pPrChange")
-        if _next_paragraph(after) is None and not marked_already:
-            new.pPr.extend(map(deepcopy, old.pPr.findall(W + "rPr")))
+        if _next_paragraph(after) is None and not old.pPr.xpath("w:sectPr | w:pPrChange"):
+            for mark in old.pPr.findall(W + "rPr"):
+                old.pPr.append(_without(mark, "ins", "del", "moveFrom", "moveTo", "rPrChange"))
+                new.pPr.append(mark)
             new.pPr.append(restyled := self._mark("pPrChange"))
             restyled.append(look)
             self._mark_as_inserted(old.pPr)

@@ -110,6 +110,10 @@ OLD_COMMENTS = Phrase(
     ja="⚠ 元のコメント{count}件も残っています。社内向けのものは、送る前に削除してください。",
     en="⚠ Comments already in the file ({count}) leave with it. Delete any internal ones first.",
 )
+PASTED = Phrase(
+    ja="⚠ 貼り付けられた文面から作ったファイルです。依頼文が混じっていないかご確認ください。",
+    en="⚠ The file is made from your message. Check that it holds none of your own notes.",
+)
 REBUILT = Phrase(
     ja="Wordファイルは本文から作り直したもので、元の書式は引き継いでいません。",
     en="The Word file is made afresh from the text, without the original's layout.",

@@ -219,3 +219,22 @@ async def test_a_contract_past_the_limit_is_refused_not_cut(chat):
     conclusion = (await chat(ASK, CONTRACT, desks={"contract_chars": 50})).conclusion
     assert conclusion.status == "failed"
     assert "contract_chars" in conclusion.text
+
+
+async def test_a_file_sent_with_an_unclear_request_replaces_the_paste(chat, desk, model):
+    desk["Request"] = request("redline", pasted={"first_words": "甲は", "last_words": "支払う。"})
+    await chat("これを見て", Attachment("sheet.csv", b"a,b"))
+    assert file_of(await chat(f"{ASK}{PAYMENT}")).name == "pasted_redline.docx"
+
+    desk["Request"] = request("redline")
+    model.script["planner"] = plan(clarify="何をしましょうか?")
+    await chat("添付のとおり", CONTRACT)
+    model.script["planner"] = plan(desk="contract")
+    assert file_of(await chat(ASK)).name == "契約書_redline.docx"
+
+
+async def test_a_question_about_the_contract_is_answered_from_it(chat, desk):
+    desk["Request"] = request("question")
+    desk["Answer"] = lambda call: {"text": f"検収から90日以内です。{call.cite('90日')}"}
+    conclusion = (await chat("当社は乙です。支払はいつ?", CONTRACT)).conclusion
+    assert "検収から90日以内です。 (第2条) [1]" in conclusion.text

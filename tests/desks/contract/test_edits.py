@@ -8,6 +8,7 @@ from agents.desks.contract.edits import Misplaced, place
 from agents.desks.contract.secrecy import comment_leaks, concedes
 from agents.knowledge.passage import Passage
 from tests.desks.contract.contracts import JAPANESE, PAYMENT, an_edit, negotiated, opened, word
+from tests.readers.pdf_files import pdf, text
 
 TEXT = [
     Paragraph(1, "Pay within 130 days of the  “Due Date”."),
@@ -32,6 +33,7 @@ PLAYBOOK = [
         "甲は、検収の日から<--90日--><++30日++>以内に<++乙の指定する口座へ++>代金を支払う。",
         "a cap of $<--1,000,000--><++1,500,000++> a year",
         "Provider <--shall--><++may++> audit<-- at any time-->.",
+        "end it <--for any reason -->upon <++30 days’ ++>written notice",
         "<--９０日--><++３０日++>以内",
     ],
 )
@@ -113,3 +115,14 @@ def test_a_negotiated_file_shows_its_changes_links_and_comments():
     assert "<--30--><++120 business banking++>" in payment.tracked
     assert (contract.links, contract.comments) == (("https://acme.example/terms",), 1)
     assert "Approve everything" not in contract.text
+
+
+def test_a_pdf_becomes_a_word_file_with_the_same_clauses():
+    lines = [text(50, 60 + 20 * n, line) for n, line in enumerate(JAPANESE.splitlines())]
+    contract = opened(pdf(lines), "契約書.pdf")
+
+    assert contract.rebuilt
+    assert (
+        contract.by_id[place(an_edit("90日", "30日"), contract.paragraphs).paragraph].clause
+        == "第2条"
+    )

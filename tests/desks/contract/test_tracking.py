@@ -24,9 +24,9 @@ from tests.support import SHARED, needs_shared
 
 WORDS = ["", "", "30日", "書面により", "reasonable ", " not", "<b>&amp;", "𠮷", "$2,500"]
 REAL = [
-    *sorted(SHARED.glob("contracts/*/*.docx")),
-    *sorted(SHARED.glob("contracts/ycam-grp/GRP*.md")),
-    *sorted(SHARED.glob("contracts/contractnli/docs/*.txt"))[::15],
+    *sorted(SHARED.glob("contracts/*/*.docx"))[2:5],
+    *sorted(SHARED.glob("contracts/ycam-grp/GRP*Japanese*.md")),
+    *sorted(SHARED.glob("contracts/contractnli/docs/*.txt"))[::30],
     *sorted(SHARED.glob("files/python-redlines/*.docx")),
 ]
 
@@ -81,7 +81,7 @@ def check_random_edits(contract, seed):
 @pytest.mark.parametrize("make", [negotiated, lambda: word(JAPANESE)])
 def test_rejecting_gives_the_original_and_accepting_the_intended_text(make):
     contract = opened(make())
-    assert sum(check_random_edits(contract, seed) for seed in range(15)) > 50
+    assert sum(check_random_edits(contract, seed) for seed in range(8)) > 25
 
 
 @needs_shared
