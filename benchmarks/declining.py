@@ -58,7 +58,7 @@ def unrelated_to(name):
 
 
 async def share(search, questions, *, quoted):
-    outcomes = [any(hit.strong for hit in await search(question)) for question in questions]
+    outcomes = [any(hit.strong for hit in hits) for hits in await search(questions)]
     return f"{100 * outcomes.count(quoted) / len(outcomes):.0f}" if outcomes else "–"
 
 

@@ -30,6 +30,7 @@ GOALS = {
     "or-sharc-en": 97,
 }
 LIMIT = 60  # enough to fill the scorer's 4,000 bytes
+AT_ONCE = 8  # questions, which are then embedded together
 
 scorer = runpy.run_path(str(SHARED / "tools" / "score_search.py"))
 
@@ -40,16 +41,24 @@ def questions_of(name):
 
 @asynccontextmanager
 async def searching(docs, embeddings):
-    """Yield a search of one folder, with the default settings. The index stays in SODAN_HOME."""
+    """Yield a search for many questions, with the default settings. The index is in SODAN_HOME."""
     settings = Settings(Config(), None, docs, {**os.environ, "SODAN_EMBEDDINGS": embeddings})
     folders = [Folder(docs.as_posix(), docs)]
     async with open_library(settings, folders, wait=True, watch=False) as library:
-        yield lambda question, limit=10: library.search([question], folders, limit)
+
+        async def search(questions, limit=10):
+            found = []
+            for start in range(0, len(questions), AT_ONCE):
+                batch = questions[start : start + AT_ONCE]
+                found += await asyncio.gather(*(library.search([q], folders, limit) for q in batch))
+            return found
+
+        yield search
 
 
 async def sodan(name, questions, embeddings):
     async with searching(SETS / name / "docs", embeddings) as search:
-        return [[dict(hit.passage) for hit in await search(q, LIMIT)] for q in questions]
+        return [[dict(hit.passage) for hit in hits] for hits in await search(questions, LIMIT)]
 
 
 def plain_bm25(name, questions):

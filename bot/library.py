@@ -8,13 +8,13 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from agents.knowledge.embedders import Embedder, HostedEmbedder, LocalEmbedder
+from agents.knowledge.embedders import CannotEmbed, Embedder, HostedEmbedder, LocalEmbedder
 from agents.knowledge.folder import Folder
 from agents.knowledge.index import Index
 from agents.knowledge.indexer import Indexer
 from agents.knowledge.library import Library
 from agents.knowledge.query import Glossary
-from bot.experts import experts_of, folders_of
+from bot.experts import experts_of, folders_of, playbook_of
 from bot.models import provider_client
 from bot.settings import Settings
 
@@ -33,6 +33,8 @@ async def open_library(
         embedder = _embedder(settings, stack, may_download=wait or watch)
         indexer = Indexer(Index(settings.home, folders), folders, embedder)
         library = Library(indexer, Glossary(settings.config.glossary))
+        if embedder and not embedder.needs_download():
+            await stack.enter_async_context(_running(_warm_up(embedder)))
         await indexer.refresh()
         if not library.overview(folders).count:
             log.warning("No documents were found. Put your files in the folders.")
@@ -49,9 +51,11 @@ async def open_library(
 
 
 def configured_folders(settings: Settings) -> list[Folder]:
+    """All that Sodan reads. Every command opens these, so that they share one index."""
+    folders = [*folders_of(experts_of(settings)), *playbook_of(settings)]
     if settings.uses_sample:
         log.warning("Using the sample company (サンプル). Give --docs DIR for your own documents.")
-    return folders_of(experts_of(settings))
+    return list(dict.fromkeys(folders))
 
 
 def _embedder(settings: Settings, stack: AsyncExitStack, may_download: bool) -> Embedder | None:
@@ -63,6 +67,12 @@ def _embedder(settings: Settings, stack: AsyncExitStack, may_download: bool) -> 
     client = provider_client(settings.environ, settings.config.models.retries)
     stack.push_async_callback(client.close)
     return HostedEmbedder(client, name)
+
+
+async def _warm_up(embedder: Embedder) -> None:
+    """Load the model while the index is read."""
+    with suppress(CannotEmbed):  # the embedding pass reports it
+        await embedder.prepare()
 
 
 @asynccontextmanager

@@ -30,10 +30,11 @@ def gather(hits: Sequence[Place], shelves: Sequence[Shelf], budget: int) -> list
     def take(places: Sequence[Place], keeping: float = 0) -> None:
         nonlocal budget
         for shelf, at in places:
-            size = len(shelf.pieces[at].text)
-            if (shelf, at) not in chosen and size <= budget - keeping:
-                budget -= size
-                chosen[shelf, at] = shelf.passage(at)
+            if (shelf, at) not in chosen:
+                passage = shelf.passage(at)
+                if len(passage.text) <= budget - keeping:
+                    budget -= len(passage.text)
+                    chosen[shelf, at] = passage
 
     if hits and 0 < budget < len((best := hits[0][0].passage(hits[0][1])).text):
         return [best.model_copy(update={"text": best.text[: budget - 1] + "…"})]

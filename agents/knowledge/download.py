@@ -5,6 +5,7 @@ given back: python -m agents.knowledge.download MODEL FOLDER
 """
 
 import json
+import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +15,13 @@ import numpy as np
 from ctranslate2 import specs
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+
+from agents.knowledge.embedders import PIECES
 
 
 def download(model: str, folder: Path) -> None:
     config = json.loads(Path(hf_hub_download(model, "config.json")).read_bytes())
-    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    pieces = hf_hub_download(model, PIECES)
     weights = load_file(hf_hub_download(model, "model.safetensors"))
 
     spec = specs.TransformerEncoderModelSpec(_bert(config, weights))
@@ -33,7 +35,7 @@ def download(model: str, folder: Path) -> None:
         staged = Path(scratch, "model")
         staged.mkdir()
         spec.save(str(staged))
-        tokenizer.save(str(staged / "tokenizer.json"), pretty=False)
+        shutil.copyfile(pieces, staged / PIECES)
         if not folder.exists():  # another process may have been quicker
             staged.rename(folder)
 

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128  # what the local model was trained on
+PIECES = "sentencepiece.bpe.model"  # its tokenizer
 WORKERS = min(os.cpu_count() or 1, 4)  # batches that are embedded at once
 
 # One thread a batch: more would spin between queries, and save little.
@@ -88,25 +89,24 @@ class LocalEmbedder:
 
     def _embed(self, texts: Sequence[str]) -> Floats:
         tokenizer, encoder = self._load()
-        ids = [tokenizer.encode(text).ids for text in texts]
+        ids = [_model_ids(tokenizer.encode(text)) for text in texts]
         states = np.asarray(encoder.forward_batch(ids).last_hidden_state)
         return _unit([state[: len(row)].mean(0) for state, row in zip(states, ids, strict=True)])
 
     def _load(self) -> tuple[Any, Any]:
         from ctranslate2 import Encoder
-        from tokenizers import Tokenizer
+        from sentencepiece import SentencePieceProcessor
 
         with self._loading:
             if not self._loaded:
                 try:
+                    pieces = (self._folder / PIECES).read_bytes()
                     with ThreadPoolExecutor(1) as aside:
                         loading = aside.submit(Encoder, str(self._folder), **_ENCODER)
-                        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+                        tokenizer = SentencePieceProcessor(model_proto=pieces)
                     encoder = loading.result()
-                except Exception as error:  # tokenizers raises nothing narrower
+                except (OSError, RuntimeError, ValueError) as error:
                     raise CannotEmbed(f"{self._folder} is damaged. Delete it.") from error
-                tokenizer.no_padding()
-                tokenizer.enable_truncation(MAX_TOKENS)
                 self._loaded = tokenizer, encoder
             return self._loaded
 
@@ -139,6 +139,11 @@ class HostedEmbedder:
             raise CannotEmbed(
                 f"The embedding model {self.name} failed ({cause}). Check search.embeddings."
             ) from error
+
+
+def _model_ids(pieces: Sequence[int]) -> list[int]:
+    """The model counts from 1 past the tokenizer, with 0, 2 and 3 for start, end and unknown."""
+    return [0, *(piece + 1 if piece else 3 for piece in pieces[: MAX_TOKENS - 2]), 2]
 
 
 def _unit(rows: Sequence[Any]) -> Floats:

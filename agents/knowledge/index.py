@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ FORMAT = 1  # part of the file's name, so a release with other tables starts a f
 WORD = -1  # in place of a position, for a window that is one word of the file's vocabulary
 LEXICON_WORDS = 10_000  # of a folder, those in most files
 
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _TABLES = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS files (
@@ -34,6 +35,10 @@ CREATE INDEX IF NOT EXISTS windows_by_file ON windows (file, position, digest);
 CREATE TABLE IF NOT EXISTS vectors (
     digest INTEGER, model TEXT, vector BLOB, PRIMARY KEY (digest, model));
 """
+
+
+class Damaged(SodanError):
+    """The file was not a sound index, and has been removed to be made again."""
 
 
 class Index:
@@ -112,6 +117,11 @@ class Index:
                 )
                 yield db
         except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                with suppress(OSError):
+                    for suffix in ("-wal", "-shm", ""):
+                        Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+                    raise Damaged(f"The index {self.path} was damaged ({error}).") from error
             raise SodanError(
                 f"Cannot use the index {self.path}: {error}. Check the disk, or delete the file: "
                 "it is made again from the documents."

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from agents.knowledge.embedders import WORKERS, CannotEmbed, Embedder
 from agents.knowledge.entries import read_entry, stamp_of
 from agents.knowledge.folder import Folder
-from agents.knowledge.index import Index
+from agents.knowledge.index import Damaged, Index
 from agents.knowledge.scanning import Found, scan
 from agents.knowledge.shelf import Shelf
 
@@ -50,6 +50,13 @@ class Indexer:
 
     async def refresh(self) -> None:
         """Read what was added or changed, and forget what was deleted."""
+        try:
+            await self._refresh()
+        except Damaged as error:
+            log.warning("%s Making it again from the documents.", error)
+            await self._refresh()
+
+    async def _refresh(self) -> None:
         changed, gone, problems = await asyncio.to_thread(self._compare)
         read = [
             (folder, await asyncio.to_thread(read_entry, name, found))
@@ -57,7 +64,7 @@ class Indexer:
         ]
         if read or gone:
             await asyncio.to_thread(self._index.update, read, gone)
-        if await self._load(await asyncio.to_thread(self._outdated)):
+        if await self._load(await asyncio.to_thread(self._outdated)) or read:
             self._changed.set()
         for name, shelf in self.shelves.items():
             problems += [Problem(name, f.document, why) for f in shelf.files for why in f.problems]
@@ -70,7 +77,12 @@ class Indexer:
         """Give vectors to the passages that lack them, saving each batch. False if that failed."""
         try:
             if self.embedder:
-                await self._embed(self.embedder, waited_for)
+                try:
+                    await self._embed(self.embedder, waited_for)
+                except Damaged as error:  # in a part that only embedding reads
+                    log.warning("%s Making it again from the documents.", error)
+                    await self._refresh()
+                    await self._embed(self.embedder, waited_for)
         except CannotEmbed as error:
             log.warning("Searching by keyword only. %s", error)
             return False

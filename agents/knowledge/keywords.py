@@ -60,7 +60,7 @@ class Keywords:
     def _score(self, term: str) -> tuple[NDArray[np.intp], Floats]:
         found = [postings.of(term) for postings in self._postings]
         at = np.concatenate(
-            [at + start for (at, _), start in zip(found, self._starts, strict=True)]
+            [at + start for (at, _), start in zip(found, self._starts, strict=True)], dtype=np.intp
         )
         counts = np.concatenate([counts for _, counts in found], dtype=np.float32)
         return at, self._rarity(len(at)) * counts * (K1 + 1) / (counts + self._damping[at])

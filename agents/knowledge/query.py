@@ -6,10 +6,11 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from agents.knowledge.embedders import CannotEmbed, Embedder, Floats
+from agents.knowledge.embedders import WORKERS, CannotEmbed, Embedder, Floats
 from agents.knowledge.references import mentions
-from agents.knowledge.shelf import Shelf
+from agents.knowledge.shelf import Shelf, closeness
 from agents.knowledge.words import Word, analysed, english
 from agents.language import Language, language_of
 
@@ -19,8 +20,10 @@ MAX_QUERY_CHARS = 1000  # the rest of a longer question is not searched for
 MAX_TRANSLATED = 12  # words of a query
 TRANSLATIONS = 4  # of a word
 SAME_MEANING = 0.75  # the least cosine of a translation
-REMEMBERED = 1000  # vectors of queries
+REMEMBERED = 1000  # queries and words
 PATIENCE = 10  # seconds to wait for one, before going on by keyword
+
+_analysed = lru_cache(REMEMBERED)(analysed)  # every expert searches for the same words
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +36,11 @@ class Query:
     @classmethod
     def of(cls, text: str, vectors: Mapping[str, Floats], shelves: Sequence[Shelf]) -> "Query":
         translated = {
-            analysed(word)[0].form: _translations(vectors[word], shelves)
+            _analysed(word)[0].form: _translations(vectors[word], shelves)
             for word in foreign_words(text, shelves)
             if word in vectors
         }
-        words = [w._replace(translations=translated.get(w.form, ())) for w in analysed(text)]
+        words = [w._replace(translations=translated.get(w.form, ())) for w in _analysed(text)]
         articles = [number for number, _, _ in mentions(text)]
         return cls(words, language_of(text), articles, vectors.get(text))
 
@@ -49,7 +52,7 @@ def foreign_words(text: str, shelves: Sequence[Shelf]) -> list[str]:
     return [
         word
         for word in english(text)[:MAX_TRANSLATED]
-        if not any(len(shelf.postings.of(analysed(word)[0].form)[0]) for shelf in shelves)
+        if not any(len(shelf.postings.of(_analysed(word)[0].form)[0]) for shelf in shelves)
     ]
 
 
@@ -58,7 +61,7 @@ def _translations(vector: Floats, shelves: Sequence[Shelf]) -> tuple[str, ...]:
     close: dict[str, float] = {}
     for words, vectors in (shelf.lexicon for shelf in shelves if shelf.lexicon):
         if vectors.shape[1] == len(vector):
-            cosines = vectors @ vector
+            cosines = closeness(vectors, vector[None])[:, 0]
             close |= {words[int(at)]: cosines[at] for at in (cosines > SAME_MEANING).nonzero()[0]}
     return tuple(sorted(close, key=close.__getitem__, reverse=True)[:TRANSLATIONS])
 
@@ -96,25 +99,35 @@ def _whole(word: str) -> str:
 
 
 class QueryVectors:
-    """Experts search for the same words at the same moment, so each is embedded only once."""
+    """Experts search for the same words at the same moment, so each is embedded only once.
+
+    Most of a short text's cost is the call itself, so texts that wait their turn go together.
+    """
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._jobs: dict[str, asyncio.Task[dict[str, Floats]]] = {}
+        self._turn = asyncio.Semaphore(WORKERS)
+        self._waiting: list[str] = []
 
     async def of(self, texts: Sequence[str]) -> dict[str, Floats]:
         """Leaves out any text that cannot be embedded now."""
-        if new := [text for text in texts if text not in self._jobs]:
-            self._jobs |= dict.fromkeys(new, asyncio.create_task(self._embed(new)))
+        if new := [text for text in dict.fromkeys(texts) if text not in self._jobs]:
+            if not self._waiting:
+                self._next = asyncio.create_task(self._embed_waiting())
+            self._waiting += new
+            self._jobs |= dict.fromkeys(new, self._next)
         jobs = {self._jobs[text] for text in texts}
         while len(self._jobs) > REMEMBERED:
             del self._jobs[next(iter(self._jobs))]
         done, _ = await asyncio.wait(jobs, timeout=PATIENCE)
         return {text: vector for job in done for text, vector in job.result().items()}
 
-    async def _embed(self, texts: list[str]) -> dict[str, Floats]:
+    async def _embed_waiting(self) -> dict[str, Floats]:
         try:
-            return dict(zip(texts, await self._embedder.embed(texts), strict=True))
+            async with self._turn:
+                texts, self._waiting = self._waiting, []
+                return dict(zip(texts, await self._embedder.embed(texts), strict=True))
         except CannotEmbed as error:
             log.warning("Searching by keyword only. %s", error)
             for text in texts:

@@ -1,5 +1,6 @@
 """Fusing keywords with meaning, and telling a match from merely the nearest thing."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ DOCUMENT_WEIGHT = 0.3  # of the best score in the same document
 ARTICLE_BONUS = 0.5
 LANGUAGE_BONUS = 0.04
 RELATED_COSINE = 0.2  # below this, a passage that shares no word is no hit at all
+SMALL_LIBRARY, LARGE_LIBRARY = 300, 10_000  # passages: between them, more is asked of a match
 
 
 class Ranked(NamedTuple):
@@ -33,8 +35,8 @@ def rank(
     articles = np.concatenate([shelf.articles for shelf in shelves])
     fused, strong = [], np.zeros(len(articles), bool)
     related = strong.copy()
-    for query in queries:
-        match, cosines = keywords.match(query.words), _cosines(query, shelves)
+    for query, cosines in zip(queries, _cosines(queries, shelves), strict=True):
+        match = keywords.match(query.words)
         scores = KEYWORD_WEIGHT * match.scores + (0 if cosines is None else cosines)
         named = np.isin(articles, [number for number in query.articles if number])
         fused.append(scores + ARTICLE_BONUS * named)
@@ -68,22 +70,27 @@ def _is_strong(
     """The weights are fitted, and benchmarks/declining.py says on what."""
     shared = 0.5 * match.covered + 0.25 * match.scores
     support = 0.15 * match.known + 0.4 * named
+    # The more passages there are, the closer the nearest one comes by chance.
+    doublings = math.log2(min(max(len(named), SMALL_LIBRARY), LARGE_LIBRARY) / SMALL_LIBRARY)
     if cosines is not None:
-        return np.asarray(shared + support + cosines >= 0.75)
+        return np.asarray(shared + support + cosines >= 0.71 + 0.05 * doublings)
     # Half of a long question is better evidence than half of a short one.
     length = min(len({word.form for word in query.words if not word.compound}), 16)
-    return np.asarray(shared * length**0.5 + support >= 0.72)
+    return np.asarray(shared * length**0.5 + support >= 0.72 + 0.06 * doublings)
 
 
-def _cosines(query: Query, shelves: Sequence[Shelf]) -> Floats | None:
-    if query.vector is None:
-        return None
-    cosines = np.concatenate([shelf.cosines(query.vector) for shelf in shelves])
-    missing = np.isnan(cosines)
+def _cosines(queries: Sequence[Query], shelves: Sequence[Shelf]) -> list[Floats | None]:
+    vectors = {query: query.vector for query in queries if query.vector is not None}
+    if not vectors:
+        return [None] * len(queries)
+    stacked = np.stack(list(vectors.values()))
+    cosines = np.hstack([shelf.cosines(stacked) for shelf in shelves])
+    missing = np.isnan(cosines[0])
     if missing.all():
-        return None
-    cosines[missing] = np.median(cosines[~missing]) if missing.any() else 0
-    return cosines
+        return [None] * len(queries)
+    if missing.any():
+        cosines[:, missing] = np.median(cosines[:, ~missing], axis=1, keepdims=True)
+    return list(map(dict(zip(vectors, cosines, strict=True)).get, queries))
 
 
 def _best_in_document(scores: Floats, shelves: Sequence[Shelf]) -> Floats:

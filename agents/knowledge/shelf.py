@@ -7,7 +7,6 @@ import hashlib
 from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from agents.knowledge.embedders import Floats
 from agents.knowledge.entries import TERM, File, Piece, term_key
 from agents.knowledge.folder import Folder
+from agents.knowledge.linking import link_to, with_whole_links
 from agents.knowledge.passage import Passage
 from agents.language import Language
 
@@ -25,16 +25,27 @@ class Postings:
     def __init__(self, terms: Sequence[bytes]) -> None:
         sizes = np.array([len(row) // TERM.itemsize for row in terms], np.int32)
         table = np.frombuffer(b"".join(terms), TERM)
-        order = np.argsort(table["key"])
-        self._keys = table["key"][order]
-        self._counts = table["count"][order]
-        self._passages = np.repeat(np.arange(len(terms), dtype=np.int32), sizes)[order]
+        # Term, passage and count share one number, since sorting values is far quicker than rows.
+        self._packed = table["key"].astype(np.uint64)
+        self._packed <<= 32
+        self._packed |= np.repeat(np.arange(len(terms), dtype=np.uint32) << 8, sizes)
+        self._packed |= table["count"]
+        self._packed.sort()
         self.lengths = sizes.astype(np.float32)
 
-    def of(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-        key = np.uint32(term_key(term))
-        span = slice(self._keys.searchsorted(key), self._keys.searchsorted(key, "right"))
-        return self._passages[span], self._counts[span]
+    def of(self, term: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+        first = term_key(term) << 32
+        start, stop = self._packed.searchsorted(np.array([first, first | 0xFFFFFFFF], np.uint64))
+        found = self._packed[start:stop].astype(np.uint32)
+        return found >> 8, found.astype(np.uint8)
+
+
+def closeness(rows: Floats, queries: Floats) -> Floats:
+    """The cosine of each row to each query, in one pass over the rows.
+
+    Not a matrix product: its BLAS threads go on spinning afterwards, for several times the CPU.
+    """
+    return np.asarray(np.vecdot(rows[:, None], queries, order="C"))
 
 
 class Vectors:
@@ -42,9 +53,10 @@ class Vectors:
         self.windows = windows
         self.passages, self._firsts = np.unique(owners, return_index=True)
 
-    def cosines(self, query: Floats) -> Floats:
-        """For each passage that has vectors, how close its closest window is."""
-        return np.maximum.reduceat(self.windows @ query, self._firsts)
+    def cosines(self, queries: Floats) -> Floats:
+        """For each query, and each passage that has vectors, how close its closest window is."""
+        each = closeness(self.windows, queries).T
+        return np.array([np.maximum.reduceat(cosines, self._firsts) for cosines in each])
 
 
 class Lexicon(NamedTuple):
@@ -82,11 +94,11 @@ class Shelf:
         self.version = hashlib.sha256(repr(state).encode()).hexdigest()
         self._starts = starts
 
-    def cosines(self, query: Floats) -> Floats:
-        """NaN for a passage that has no vector yet."""
-        cosines = np.full(len(self.pieces), np.nan, np.float32)
-        if self.vectors and self.vectors.windows.shape[1] == len(query):
-            cosines[self.vectors.passages] = self.vectors.cosines(query)
+    def cosines(self, queries: Floats) -> Floats:
+        """A row for each query, with NaN for a passage that has no vector yet."""
+        cosines = np.full((len(queries), len(self.pieces)), np.nan, np.float32)
+        if self.vectors and self.vectors.windows.shape[1] == queries.shape[1]:
+            cosines[:, self.vectors.passages] = self.vectors.cosines(queries)
         return cosines
 
     def file_number(self, at: int) -> int:
@@ -99,15 +111,8 @@ class Shelf:
             document=file.document,
             title=file.title,
             section=piece.section,
-            text=piece.text,
+            text=with_whole_links(piece.text, self.folder, file.document),
             page=piece.page,
             effective=file.effective,
-            url=self._link(file.document, piece.page),
+            url=link_to(self.folder, file.document, piece.page),
         )
-
-    def _link(self, document: str, page: int | None) -> str | None:
-        if not self.folder.url:
-            return None
-        url = self.folder.url.replace("{path}", quote(document))
-        opens_at_page = page and url.lower().endswith(".pdf") and "#" not in url
-        return f"{url}#page={page}" if opens_at_page else url

@@ -1,10 +1,10 @@
+import asyncio
 import shutil
 import subprocess
 import unicodedata
 
 import pytest
 
-from agents.errors import SodanError
 from agents.knowledge.entries import read_entry
 from agents.knowledge.folder import Folder
 from agents.knowledge.index import Index
@@ -111,11 +111,31 @@ async def test_an_unreadable_file_is_named_on_every_run(sodan, docs):
         assert "rules: 2 documents" in result.stdout
 
 
-async def test_a_damaged_index_says_what_to_do(opened, tmp_path):
-    await opened()
-    next((tmp_path / "home").glob("index-*.db")).write_bytes(b"not a database" * 99)
-    with pytest.raises(SodanError, match="delete the file"):
-        await opened()
+@pytest.mark.parametrize("kept", [0, 100, 4096, 20_000])
+async def test_a_damaged_index_is_made_again(opened, tmp_path, caplog, embeddings, kept):
+    before = titles(*await opened(embeddings.environ))
+    (path,) = (tmp_path / "home").glob("index-*.db")
+    path.write_bytes(path.read_bytes()[:kept].ljust(path.stat().st_size, b"x"))
+    library, folders = await opened(embeddings.environ)
+    assert titles(library, folders) == before
+    assert (await library.search(["値引き"], folders))[0].passage.document == "discounts.md"
+    assert "was damaged" in caplog.text
+
+
+async def test_several_can_start_at_once_on_a_new_home(opened):
+    libraries = await asyncio.gather(*(opened() for _ in range(4)))
+    assert [len(titles(*each)) for each in libraries] == [4] * 4
+
+
+async def test_commands_share_an_index_and_search_leaves_out_the_playbook(
+    sodan, settings, docs, tmp_path
+):
+    write_files(docs, {"rules/legal/limits.md": "# Fallbacks\n\nConcede the indemnity."})
+    settings(desks={"playbook": ["docs/rules/legal"]})
+    assert "Nothing was found" in (await sodan("search", "indemnity")).stdout
+    await sodan("index")
+    await sodan("ask", "hotel")
+    assert len(list((tmp_path / "home").glob("index-*.db"))) == 1
 
 
 async def test_a_failed_download_is_reported(opened, monkeypatch, tmp_path, caplog):

@@ -125,6 +125,14 @@ async def test_embeddings_cross_languages_and_each_query_is_embedded_once(opened
     assert embeddings.texts.count("値引きの上限") == 1
 
 
+async def test_questions_that_arrive_together_are_embedded_together(opened, embeddings):
+    library, folders = await opened(embeddings.environ)
+    embeddings.allowed = 1  # request
+    found = await asyncio.gather(*(library.search([q], folders) for q in ("値引き", "在宅")))
+    assert [hits[0].passage.document for hits in found] == ["discounts.md", "remote.md"]
+    assert embeddings.allowed == 0
+
+
 async def test_an_english_word_is_put_into_the_documents_japanese(opened, embeddings):
     library, folders = await opened(embeddings.environ)
     best, *_ = await library.search(["remote"], folders)
