@@ -1,22 +1,34 @@
 """Links, mail addresses and phone numbers."""
 
 import re
+from urllib.parse import unquote
 
 from agents.checks.figure import Figure, Spelling
 from agents.checks.numbers import pattern
-from agents.links import URL
 
 ADDRESS_UNITS = ("link", "mail", "phone")
 
 _HOST = r"(?:[a-z0-9-]{1,63}\.){1,6}"
 # Chat clients make a link of a bare host name too.
-_ENDINGS = "com|org|net|edu|gov|info|biz|io|co|ai|app|dev|me|ly|xyz|site|jp|uk|us|au|ca|eu|cn|ru"
-_PATH = r"(?:/[\w\-.~:/?#@!$&+,;=%]*[\w\-~/#=%])?"
+_ENDINGS = (
+    "com|org|net|edu|gov|info|biz|io|co|ai|app|dev|me|ly|xyz|site|jp|uk|us|au|ca|eu|cn|ru"
+    "|top|online|click|link|shop|cloud|tokyo|cc|tk"
+)
+_BARE_HOST = (
+    rf"(?<![\w.-])(?:www\.{_HOST}[a-z]+|{_HOST}(?:{_ENDINGS})"
+    rf"|(?=[\d.-]{{0,63}}[a-z][\w-]{{0,63}}\.){_HOST}[a-z]{{2,24}}(?=/[^\s/]))\b"  # not 1.5km/h
+)
+_SCHEME = rf"(?:https?://|\b[a-z]{{2,16}}://|(?<![\w/])//(?={_HOST}))"
+_ASCII = r"[\w\-.~:/?#@!$&+,;=%]*[\w\-~/#=%]"
+# Japanese follows an address with no space, so it is a path only from a slash to a particle.
+_JAPANESE = r"(?:(?![をにでへのはがともや]|から|より|まで|など|参照|経由)[ぁ-んァ-ヶー一-龥])+"
+_JAPANESE_PATH = rf"(?:(?<=[/=#]){_JAPANESE}(?:{_ASCII})?){{0,10}}"
 
 
 def _link(found: re.Match[str]) -> Figure:
-    host, _, path = re.sub(r"(?i)^https?://", "", found[0]).partition("/")
-    return Figure("link", f"{host.lower().removeprefix('www.')}/{path}".rstrip("/"))
+    address = re.sub(r"(?i)^(?:https?:)?//", "", found[0])
+    host, _, path = address.replace("://", ":", 1).partition("/")  # ftp: stays with its host
+    return Figure("link", f"{host.lower().removeprefix('www.')}/{unquote(path)}".rstrip("/"))
 
 
 def _phone(found: re.Match[str]) -> Figure | None:
@@ -27,13 +39,16 @@ def _phone(found: re.Match[str]) -> Figure | None:
 
 
 ADDRESSES: list[Spelling] = [
-    (pattern(URL.pattern), _link),
+    (
+        pattern(rf"{_SCHEME}{_ASCII}{_JAPANESE_PATH}"),
+        _link,
+    ),
     (
         pattern(rf"(?<![\w.+-])[\w.+-]{{1,64}}@{_HOST}[a-z]{{2,24}}"),
         lambda found: Figure("mail", found[0].lower()),
     ),
     (pattern(r"(?<=\]\()(?!mailto:|tel:)[^\s()\0]{1,500}(?=\))"), _link),
-    (pattern(rf"(?<![\w.-])(?:www\.{_HOST}[a-z]+|{_HOST}(?:{_ENDINGS}))\b{_PATH}"), _link),
+    (pattern(rf"{_BARE_HOST}(?:/(?:{_ASCII})?{_JAPANESE_PATH})?"), _link),
     (
         pattern(
             r"(?<![\w.,])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}"

@@ -7,11 +7,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 from agents.checks.arithmetic import Working, is_reached, is_span, workings_in
-from agents.checks.asker import Asker, Bound, bounds_in
+from agents.checks.asker import Asker
+from agents.checks.bounds import Bound, bounds_in, bounds_of
+from agents.checks.days import days_named, is_in_month_after, is_part_of
 from agents.checks.evidence import Evidence, evidence_in, evidence_of
 from agents.checks.figure import Day, Figure
 from agents.checks.figures import figures_in, mentions_in
-from agents.checks.numbers import pattern
+from agents.checks.numbers import pattern, plain
 from agents.checks.outline import Claim, claims_in
 from agents.citations import cited_numbers, without_markers
 from agents.knowledge.passage import Passage
@@ -19,10 +21,20 @@ from agents.question import Question
 
 MAX_FAULTS = 8
 
-# What working may use with no source: a round trip, days a week, months a year, minutes an hour.
-_CONSTANTS = (1, 2, 7, 12, 24, 60, 100)
+# What working may use with no source, if the question or the answer has a word that calls for it.
+_CONSTANTS = {
+    Fraction(number): pattern(words)
+    for number, words in [
+        (1, r"[%割泊]|percent|night"),
+        (2, r"往復|片道|半[分額日]|折半|round[ -]trip|\breturn\b|(?:both|each|one)[ -]way|\bhalf"),
+        (7, r"週|week"),
+        (12, r"年|year|annual"),
+        (24, r"時間|hour"),
+        (60, r"分|時間|minute|hour"),
+        (100, r"[%割率]|percent"),
+    ]
+}
 _EXAMPLE = pattern(r"たとえば|例えば|例:|仮に|\b(?:example|instance|e\.g|suppose|say|would)\b")
-_TODAY = pattern(r"今日|本日|現在|時点|今[年月]|\b(?:today|now|as of|this (?:year|month))\b")
 
 
 def faults_in(
@@ -56,6 +68,7 @@ class _Audit:
         self._claims = [(claim, mentions_in(claim.text)) for claim in claims_in(text)]
         self._asker = Asker(question)
         self._today = question.today
+        self._words = f"{self._asker.words}\n{plain(text)}"
         self._pools: dict[tuple[int, ...], Evidence] = {}
         self._confirmed: list[Working] = []
         self._examples: dict[Claim, list[Working]] = defaultdict(list)
@@ -74,6 +87,28 @@ class _Audit:
                 yield f'"{_opening(claim)}" cites no passage. Cite what it rests on, or remove it.'
             else:
                 yield from (self._advice(f, claim) for f in self._unproven(claim, figures))
+        yield from self._bare_agreement()
+
+    def _bare_agreement(self) -> Iterator[str]:
+        """A yes to "30 days, right?" states 30 days, unless the answer gives its own figure."""
+        if not self._claims:
+            return
+        opening = self._claims[0][0]
+        answered = {figure.unit for _, figures in self._claims for figure in figures}
+        for figure in self._asker.agreed_to(without_markers(opening.text)):
+            if figure.unit not in answered and not self._is_given(figure, opening):
+                yield (
+                    f'"{_opening(opening)}" confirms the employee\'s figure "{figure.text}", which '
+                    "no cited passage gives. State the passage's own figure."
+                )
+
+    def _is_given(self, figure: Figure, claim: Claim) -> bool:
+        evidence = self._evidence(claim)
+        return evidence.holds(figure) and not evidence.differs_in_period(figure)
+
+    def _cited_bounds(self, claim: Claim) -> set[Bound]:
+        cited = claim.cited or self._all_cited
+        return {bound for n in cited for bound in bounds_of(self._passages[n].text)}
 
     def _evidence(self, claim: Claim) -> Evidence:
         """A lead-in or a caveat cites nothing itself, so it may draw on all that the text cites."""
@@ -93,7 +128,7 @@ class _Audit:
                 right = f" It comes to {totals[0]:,.10g}." if totals else ""
                 shown = claim.text[operands[0].start : stated.end]
                 yield f'The working "{shown}" is wrong.{right} Check its figures and units.'
-            elif all(self._asker.gave(f) or _is_constant(f) for f in rest) and (
+            elif all(self._asker.gave(f) or _is_constant(f, self._words) for f in rest) and (
                 sourced or sum(map(self._asker.gave, rest)) > 1
             ):
                 self._confirmed.append(working)
@@ -108,34 +143,38 @@ class _Audit:
         proven = [figure for figure in figures if evidence.holds(figure)]
         worked = {id(figure) for working in self._confirmed for figure in working.operands}
         for figure in figures:
-            if not figure.firm or evidence.holds(figure) or id(figure) in worked:
+            if not figure.firm or self._is_given(figure, claim) or id(figure) in worked:
                 continue
             if is_span(figure, proven) or any(_is_part(figure, w) for w in self._examples[claim]):
                 continue
             if self._is_result(figure) or self._is_reckoned_date(figure, claim, proven):
                 continue
             if not self._asker.gave(figure) or not self._asker.may_repeat(
-                figure, claim.text, proven, self._bounds
+                figure, claim.text, proven, self._bounds, self._cited_bounds(claim)
             ):
                 yield figure
 
     def _is_reckoned_date(self, figure: Figure, claim: Claim, proven: Sequence[Figure]) -> bool:
-        today = Day(self._today.year, self._today.month, self._today.day)
-        speaks_of_today = bool(_TODAY.search(claim.text))
+        evidence = self._evidence(claim)
+        named = days_named(claim.text, self._today)
+        around_today = named | days_named(self._asker.words, self._today)
         for _, day in figure.readings:
             if not isinstance(day, Day):
                 continue
-            if speaks_of_today and all(a in (None, b) for a, b in zip(day, today, strict=True)):
+            if any(is_part_of(day, whole) for whole in named):
                 return True
             # "Every 1 April" falls this year and next, unless the passage gives it a year.
             yearly = replace(figure, unit="yearly", value=day._replace(year=None), also=())
-            if day.year in (self._today.year, self._today.year + 1) and (
-                self._evidence(claim).holds(yearly)
-            ):
+            if day.year in (self._today.year, self._today.year + 1) and evidence.holds(yearly):
                 return True
             starts = self._asker.dates | {f.value for f in proven if isinstance(f.value, Day)}
-            if day.day and (speaks_of_today or self._asker.speaks_of(_TODAY)):
-                starts.add(today)
+            if evidence.allows_next_month(day) and any(
+                is_in_month_after(day, start, self._today)
+                for start in self._asker.dates or around_today
+            ):
+                return True
+            if day.day:
+                starts |= around_today
             if any(is_reached(day, s, p, self._today) for s in starts for p in self._periods):
                 return True
         return False
@@ -143,6 +182,8 @@ class _Audit:
     def _advice(self, figure: Figure, claim: Claim) -> str:
         where = f'"{figure.text.strip()}" in "{_opening(claim)}"'
         cited = "".join(f"[{n}]" for n in claim.cited or self._all_cited)
+        if self._evidence(claim).differs_in_period(figure):
+            return f"{where} is not per {figure.period} in {cited}. Use the passage's own period."
         if self._asker.gave(figure):
             return (
                 f"{where} is the employee's figure, and {cited} does not give it. State the "
@@ -169,9 +210,9 @@ def _is_part(figure: Figure, example: Working) -> bool:
     )
 
 
-def _is_constant(figure: Figure) -> bool:
+def _is_constant(figure: Figure, words: str) -> bool:
     if figure.unit in ("", "times"):
-        return figure.value in _CONSTANTS
+        return any(figure.value == n and cue.search(words) for n, cue in _CONSTANTS.items())
     return (figure.unit, figure.face) in (("month", Fraction(12)), ("minute", Fraction(60)))
 
 

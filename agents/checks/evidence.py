@@ -57,6 +57,9 @@ _IDIOMS = [
         (r"無給|無料|支給しない|なし|\b(?:unpaid|free|none)\b", "0円、$0、0%"),
     ]
 ]
+_NEXT_MONTH: Reading = ("next month", "")
+_SAYS_NEXT_MONTH = pattern(r"翌月|\b(?:next|following) month|\bmonth (?:after|following)\b")
+_ONCE = Figure("times", Fraction(1))
 _HEADER_UNIT = pattern(
     rf"(?P<scale>[百千万]{{1,2}})?(?P<unit>{CURRENCY}|(?<![a-z]){UNIT}|月(?=数|\))|年齢|\bage\b)"
 )
@@ -69,10 +72,15 @@ _NUMBERED = pattern(r"(?m)(?:^|> )[ #]{0,8}(\d{1,3}(?:\.\d\d?){0,3})\b")
 @dataclass(frozen=True)
 class Evidence:
     readings: frozenset[Reading] = frozenset()
+    periods: frozenset[tuple[Figure, str]] = frozenset()  # each figure, and how often it recurs
 
     @classmethod
     def pooled(cls, parts: Iterable["Evidence"]) -> "Evidence":
-        return cls(frozenset().union(*(part.readings for part in parts)))
+        parts = list(parts)
+        return cls(
+            frozenset().union(*(part.readings for part in parts)),
+            frozenset().union(*(part.periods for part in parts)),
+        )
 
     def holds(self, figure: Figure) -> bool:
         if not self.readings.isdisjoint(_wanted(figure)):
@@ -80,6 +88,21 @@ class Evidence:
         # "Once" and 1人 are how people say what a rule leaves uncounted.
         is_single = figure.unit in COUNTS and figure.value == 1
         return is_single and ("counted", figure.unit) not in self.readings
+
+    def differs_in_period(self, figure: Figure) -> bool:
+        """Whether the source has this value only with another period: a week's, not a month's."""
+        if not figure.period:
+            return False
+        if (figure, figure.period) == (_ONCE, "week"):  # 週1回 says 週1日
+            weekly = {f.value for f, per in self.periods if (f.unit, per) == ("day", "week")}
+            return bool(weekly) and 1 not in weekly and (_ONCE, "week") not in self.periods
+        given = {period for other, period in self.periods if other == figure}
+        return bool(given) and given.isdisjoint({figure.period, ""})
+
+    def allows_next_month(self, day: Day) -> bool:
+        """Whether the source speaks of the next month, and of this day of it if one is named."""
+        has_day = not day.day or ("day of month", Fraction(day.day)) in self.readings
+        return has_day and _NEXT_MONTH in self.readings
 
 
 def evidence_of(passage: Passage) -> Evidence:
@@ -102,7 +125,9 @@ def evidence_in(source: str) -> Evidence:
             readings.update(reading for figure in implied for reading in figure.readings)
     readings.update(rate for words, rate in _RATES if words.search(text))
     readings.update(("article", number) for number in _NUMBERED.findall(text))
-    return Evidence(frozenset(readings))
+    if _SAYS_NEXT_MONTH.search(text):
+        readings.add(_NEXT_MONTH)
+    return Evidence(frozenset(readings), frozenset((f, f.period) for f in figures))
 
 
 def _wanted(figure: Figure) -> Iterator[Reading]:

@@ -28,6 +28,7 @@ class Figure:
     also: tuple[Reading, ...] = field(default=(), compare=False)  # 1/2 may be a date
     face: Fraction | None = field(default=None, compare=False)  # the 2 of "2 weeks"
     firm: bool = field(default=True, compare=False)  # False for "the two rules": no claim is made
+    period: str = field(default="", compare=False)  # the "week" of 週3日
     text: str = field(default="", compare=False)
     start: int = field(default=0, compare=False)
 

@@ -10,6 +10,7 @@ from agents.checks.addresses import ADDRESSES
 from agents.checks.dates import DATES
 from agents.checks.figure import Day, Figure, after, before
 from agents.checks.numbers import pattern, plain
+from agents.checks.periods import period_of
 from agents.checks.quantities import QUANTITIES
 
 _MARKER = re.compile(r"\[\d{1,3}\](?!\()")
@@ -40,7 +41,10 @@ def mentions_in(text: str) -> list[Figure]:
     for spelling, read in (*ADDRESSES, *DATES, *QUANTITIES):
         unread = spelling.sub(partial(take, read), unread)
     figures.sort(key=lambda figure: figure.start)
-    return [_with_premium(figure, text) for figure in _ranged(_joined(figures, text), text)]
+    return [
+        replace(_with_premium(figure, text), period=period_of(figure, text))
+        for figure in _ranged(_joined(figures, text), text)
+    ]
 
 
 def _joined(figures: list[Figure], text: str) -> list[Figure]:

@@ -37,6 +37,23 @@ _REFERS_ON = pattern(
     r"|(?:^|\bplease |, |\bbest to |\bso )"
     r"(?:ask|contact|check with|confirm|consult|talk to|reach out)\b"
 )
+_COURTESY = pattern(
+    r"(?:(?:(?:この(?:たび|度)は|心より|謹んで|誠に|どうぞ|ご(?:結婚|出産|質問|連絡))、?){0,3}"
+    r"(?:お(?:悔やみ|見舞い)を?申し上げます|ご愁傷(?:さま|様)です|おめでとうございます"
+    r"|ありがとうございます|お大事に(?:なさってください|してください)?|お疲れ(?:さま|様)です)"
+    r"|(?:I(?: am|['’]m) )?(?:so |very )?sorry"
+    r" (?:for your loss|to hear (?:that|this|(?:about|of) your \w+))"
+    r"|congratulations(?: on (?:your|the)(?: new)? \w+)?|my condolences|get well soon|good luck"
+    r"|thank(?:s| you)(?: for (?:asking|your question))?|have a (?:good|safe) trip"
+    r"|(?:I )?hope (?:this|that) helps|(?:I hope you )?feel better soon)[.!。]*"
+)
+_CONDITION = pattern(
+    r"必要(?:です|があります|になります|となります)|に限(?:り|られ)ます|が条件|なければなりません"
+    r"|^(?:ただし|但し).*(?:対象外|除きます|ません|ください)"
+    r"|\b(?:(?:is|are) (?:needed|required)|needs?|requires?|must|subject to"
+    r"|only (?:if|when|with))\b"
+)
+_WAIVES = pattern(r"不要|必要[はが]?(?:ありません|ない)|\b(?:no|not|without)\b|n['’]t\b")
 
 
 @dataclass(frozen=True)
@@ -48,11 +65,15 @@ class Claim:
     def needs_source(self) -> bool:
         words = without_markers(self.text).strip()
         cues = (_LEADS_IN, _LEAVES_OPEN, _REFERS_ON)
-        return not (_YES_OR_NO.fullmatch(words) or any(cue.search(words) for cue in cues))
+        says_nothing = _YES_OR_NO.fullmatch(words) or _COURTESY.fullmatch(words)
+        return not (says_nothing or any(cue.search(words) for cue in cues))
 
 
 def claims_in(text: str) -> list[Claim]:
-    """A marker covers the unmarked claims before it in its paragraph or list, and its own list."""
+    """A marker covers the unmarked claims before it in its paragraph or list, and its own list.
+
+    It also covers a condition that follows it, which can only narrow what was cited.
+    """
     claims = []
     for block in _blocks(text):
         parts = [(part, line) for line in block for part in _parts(line)]
@@ -65,9 +86,16 @@ def claims_in(text: str) -> list[Claim]:
                 lead_in = tuple(cited_numbers(part)) or lead_in
             elif not cited_numbers(part):
                 cited += lead_in
+            if not cited and _is_condition(part):
+                cited = lead_in
             introduces = not cited_numbers(part) and _LEADS_IN.search(part)
             claims.append(Claim(part, () if introduces else cited))
     return claims
+
+
+def _is_condition(sentence: str) -> bool:
+    is_claim = Claim(sentence, ()).needs_source
+    return is_claim and bool(_CONDITION.search(sentence)) and not _WAIVES.search(sentence)
 
 
 def _parts(line: str) -> list[str]:
