@@ -79,7 +79,10 @@ async def _conclude(
     for correction in () if options.conclusion_only else conclusion.corrections:
         await _best_effort(thread.put, correction)
     post = replace(conclusion_post(conclusion), buttons=buttons(events, conclusion))
-    await thread.add(conclusion.key, post)
+    if conclusion.replaces and not options.conclusion_only:
+        await thread.put(conclusion.replaces, post)  # the same words are not posted twice
+    else:
+        await thread.add(conclusion.key, post)
     for file in events:  # last, because a file shows up late
         if isinstance(file, File):
             await thread.add(file.key, Post("notice", file.language, file.name, file=file))

@@ -12,7 +12,7 @@ from agents.knowledge.passage import Passage
 
 QUOTE_CHARS = 200
 
-MARKER = re.compile(r"\[(\d{1,3})\]")
+MARKER = re.compile(r"\[([1-9]\d{0,2})\]")  # not [0], which is code
 _LOOSE_MARKER = re.compile(r"[\[［【](\d{1,3}(?:\s?[,、，]\s?\d{1,3})*)[\]］】]")
 _LIST_NUMBER = r"[ \t]*\(?\d{1,3}(?:\.\d{1,2})*[.)．](?!\d)[ \t]*"
 _SENTENCE = re.compile(

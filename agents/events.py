@@ -129,6 +129,7 @@ class Conclusion(Stage):
     trouble: Trouble | None = None
     courtesy: Courtesy | None = None  # set when the message was not a question
     corrections: tuple[Reply, ...] = ()  # each replaces the reply with the same key
+    replaces: str | None = None  # the key of a lone reply that it repeats, and so stands in for
     partial: bool = False  # the documents answer only part of the question
     conflict: bool = False  # the documents disagree
     below_law: bool = False  # a cited rule may give less than the law requires

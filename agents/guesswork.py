@@ -48,7 +48,14 @@ def guess_desk(question: Question) -> Desk | None:
     names = [f.name.lower() for f in question.attachments if not (f.problem or f.pasted)]
     if any(name.endswith((".xlsx", ".xlsm", ".csv", ".tsv")) for name in names):
         return "questionnaire"
-    return "contract" if any(name.endswith((".docx", ".pdf")) for name in names) else None
+    if any(name.endswith((".docx", ".pdf")) for name in names):
+        return "contract"
+    desk_has_asked = (
+        question.earlier
+        and (ending := question.earlier[-1].conclusion)
+        and ending.status == "clarify"
+    )
+    return question.open_desk if desk_has_asked else None
 
 
 def sounds_personal(text: str) -> bool:

@@ -5,12 +5,12 @@ from contextlib import aclosing
 
 from agents.desks.handoffs import at_desks
 from agents.events import Conclusion, Event, Started
-from agents.expert import consult
+from agents.head_start import HeadStart
 from agents.memory import recalled
 from agents.planner import make_plan
 from agents.question import Question
 from agents.reception import settled_at_once, settled_by_plan, unread_files
-from agents.stages import Stages, fastest_first
+from agents.stages import Stages
 from agents.supervisor import conclude
 from agents.team import Team
 
@@ -29,28 +29,25 @@ async def answer(
     question = recalled(question, team)
     yield Started(key="started", language=question.language)
 
-    plan = await stages.run("plan", make_plan, question, team)
-    yield plan
-    if notice := unread_files(question, plan):
-        yield notice
-    if settled := settled_by_plan(question, plan, team):
-        yield settled
-        return
+    async with aclosing(HeadStart(question, team, stages)) as experts:
+        plan = await stages.run("plan", make_plan, question, team)
+        yield plan
+        if notice := unread_files(question, plan):
+            yield notice
+        if settled := settled_by_plan(question, plan, team):
+            yield settled
+            return
 
-    async with aclosing(at_desks(question, plan, team, stages)) as desk_work:
-        async for event in desk_work:
-            yield event
-            if isinstance(event, Conclusion):
-                return
+        async with aclosing(at_desks(question, plan, team, stages)) as desk_work:
+            async for event in desk_work:
+                yield event
+                if isinstance(event, Conclusion):
+                    return
 
-    replies = []
-    consultations = (
-        stages.run(f"reply:{name}", consult, team.experts[name], question, plan, team)
-        for name in plan.experts
-    )
-    async with aclosing(fastest_first(consultations)) as finished:
-        async for reply in finished:
-            replies.append(reply)
-            yield reply
+        replies = []
+        async with aclosing(experts.replies(plan)) as consulted:
+            async for reply in consulted:
+                replies.append(reply)
+                yield reply
 
     yield await stages.run("conclusion", conclude, question, plan, replies, team)

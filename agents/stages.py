@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable, Mapping
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, ParamSpec, TypeVar, cast
 
 from agents.events import Event, ModelCall, Stage
@@ -31,6 +31,13 @@ def count_call(call: ModelCall) -> None:
 class Stages:
     def __init__(self, done: Mapping[str, Event]) -> None:
         self.done = done
+        self._unclaimed: list[ModelCall] = []
+
+    def in_background(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Work that belongs to no stage yet. Its calls are charged to the next stage to end."""
+        context = copy_context()
+        context.run(_calls.set, self._unclaimed)
+        return asyncio.create_task(work, context=context)
 
     async def run(
         self, key: str, work: Callable[P, Awaitable[S]], *args: P.args, **kwargs: P.kwargs
@@ -44,6 +51,8 @@ class Stages:
             event = await work(*args, **kwargs)
         finally:
             _calls.reset(token)
+        calls += self._unclaimed
+        self._unclaimed.clear()
         seconds = round(time.monotonic() - started, 3)
         return event.model_copy(update={"key": key, "seconds": seconds, "calls": tuple(calls)})
 

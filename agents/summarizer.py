@@ -1,6 +1,6 @@
 """The summarizer: a draft of the conclusion, out of the experts' replies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agents import wording
 from agents.citations import renumbered, tidy_markers
-from agents.events import Reply
+from agents.events import Reply, Trouble
 from agents.knowledge.passage import Passage
 from agents.language import Language
 from agents.prompts import conversation, instructions, numbered, prompt, sent_back, tagged, write_in
@@ -23,6 +23,12 @@ class Summary(BaseModel):
     agreements: str | None
     disagreements: str | None
     below_law: bool
+
+    @classmethod
+    def of(cls, answer: str) -> "Summary":
+        return cls(
+            status="answered", answer=answer, agreements=None, disagreements=None, below_law=False
+        )
 
     def text(self, language: Language) -> str:
         if self.status == "not_found":
@@ -52,6 +58,27 @@ class Evidence:
     @property
     def from_company(self) -> bool:
         return any(reply.status == "answered" for reply in self.replies)
+
+    @property
+    def unheard(self) -> list[Reply]:
+        """The company's experts that failed."""
+        return [reply for reply in self.replies if reply.trouble and reply.expert != "general"]
+
+    @property
+    def setback(self) -> Trouble | None:
+        """The failure that leaves nothing to conclude from. General knowledge must not stand in
+        for documents that nobody managed to read."""
+        if self.from_company:
+            return None
+        failed = self.unheard if self.spoken else [*self.unheard, *self.replies]
+        return next((reply.trouble for reply in failed if reply.trouble), None)
+
+    def without(self, withdrawn: Collection[str]) -> "Evidence":
+        """The same passages, with these experts' words taken back."""
+        silence = {"status": "silent", "text": ""}
+        return Evidence(
+            [r.model_copy(update=silence) if r.expert in withdrawn else r for r in self.replies]
+        )
 
     def text_of(self, reply: Reply) -> str:
         """A reply, citing by this numbering."""

@@ -23,6 +23,7 @@ class Limits(Options):
     """The `[answers]` table of sodan.toml."""
 
     min_experts: int = Field(2, ge=1)
+    speculate: int = Field(3, ge=0)  # experts that start before the plan is made
     max_length: int = Field(2000, ge=200)  # characters in a reply or a conclusion
     question_chars: int = Field(4000, ge=1)
     paste_chars: int = Field(50_000, ge=1)  # of a document pasted for a desk

@@ -5,7 +5,7 @@ import inspect
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, create_model
 from pydantic_core import to_json
@@ -29,7 +29,7 @@ class Tool:
     def __init__(self, function: Callable[..., Any], personal: bool = False) -> None:
         hints = get_type_hints(function, include_extras=True)
         types = {name: hints[name] for name in inspect.signature(function).parameters}
-        fields: dict[str, Any] = {name: (t, ...) for name, t in types.items() if t is not Asker}
+        fields: dict[str, Any] = {name: (t, ...) for name, t in types.items() if not _is_asker(t)}
         self._function = function
         self._asker_parameters = types.keys() - fields.keys()
         self.name: str = function.__name__
@@ -66,3 +66,8 @@ class Tool:
             section=section,
             text=text,
         )
+
+
+def _is_asker(hint: Any) -> bool:
+    """`Asker | None` and the like count too, or a model could fill one in."""
+    return hint is Asker or any(map(_is_asker, get_args(hint)))

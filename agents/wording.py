@@ -40,8 +40,8 @@ NOT_FOUND = Phrase(
     en="I found no answer to this in the company's documents.",
 )
 NOT_SETTLED = Phrase(
-    ja="上の回答は関連する規定ですが、この質問への答えは社内の文書に見つかりませんでした。",
-    en="The replies above touch on it, but the company's documents do not answer this question.",
+    ja="関連する規定はありますが、この質問への答えは社内の文書に見つかりませんでした。",
+    en="There are related rules, but the company's documents do not answer this question.",
 )
 NO_QUOTATIONS = Phrase(
     ja="よく一致する箇所も見つかりませんでした。", en="No passage matches the question well."

@@ -14,7 +14,7 @@ from typing import Any
 
 from agents.checks.checker import judge
 from agents.events import Plan
-from agents.expert import Opinion, consult
+from agents.expert import Consultation, Opinion
 from agents.model import ModelError
 from agents.supervisor import conclude
 from agents.team import Team
@@ -59,7 +59,9 @@ async def drafts(team: Team) -> None:
     plan = Plan(language="en", experts={"rules": "Company rules"})
     for case in islice((case for case in cases() if case.id.startswith("orsharc")), QUESTIONS):
         written.clear()
-        reply = await consult(team.experts["rules"], case.question, plan, team)
+        consultation = Consultation(team.experts["rules"], case.question, team)
+        consultation.confirm(plan)
+        reply = await consultation.run()
         conclusion = await conclude(case.question, plan, [reply], team)
         row = {
             "question": case.question.text,

@@ -7,7 +7,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from agents.errors import SodanError
-from bot.config import Config, read_config
+from bot.config import Config, DesksTable, read_config
+
+SAMPLE_CONFIG = Config(desks=DesksTable(company=("株式会社サンプル商会", "Sample Shokai Inc.")))
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Settings:
         if path.is_dir():
             path /= "sodan.toml"
         if "SODAN_CONFIG" not in environ and not path.exists():
-            return cls(Config(), None, docs, environ)
+            return cls(Config() if docs else SAMPLE_CONFIG, None, docs, environ)
         return cls(read_config(path), path.resolve(), docs, environ)
 
     @property

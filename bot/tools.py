@@ -20,7 +20,8 @@ def load_tool(name: str, personal: bool, base: Path) -> Tool:
         ) from error
     try:
         tool = Tool(function, personal)
-        tool.arguments.model_json_schema()
+        if "Asker" in tool.arguments.model_json_schema().get("$defs", {}):
+            raise TypeError("an Asker inside another type would be the model's to fill in")
     except Exception as error:
         raise SodanError(
             f"The tool {name} cannot be described to a model. Give each parameter a JSON-like type."

@@ -121,3 +121,5 @@ def sodan():
     handlers = logging.root.handlers[:]
     yield sodan
     logging.root.handlers[:] = handlers
+    for package in ("agents", "adapters", "bot"):
+        logging.getLogger(package).setLevel(logging.NOTSET)

@@ -1,6 +1,6 @@
 """The answer checker: a model judges what code cannot see, such as a dropped condition."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -19,6 +19,13 @@ class Fault(BaseModel):
     finding: Literal["contradicted", "not_stated", "dropped_condition", "unstated_assumption"]
     passage: int | None
     reason: str
+
+    def blames(self, experts: Collection[str]) -> list[str]:
+        """The replies that it may be about. A place that names none of them could mean any."""
+        where = self.where.strip().lower()
+        if where == CONCLUSION:
+            return []
+        return [expert for expert in experts if expert.lower() == where] or list(experts)
 
 
 class Verdict(BaseModel):

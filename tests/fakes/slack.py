@@ -97,6 +97,11 @@ class Message:
         tag = self.metadata.get("event_payload", {}).get("tag", "")
         return tag.split("/")[1] if tag else None
 
+    @property
+    def concludes(self):
+        """A lone reply becomes the conclusion in place, and gains its buttons then."""
+        return self.key in ("conclusion", "apology") or "helpful" in self.buttons
+
 
 @dataclass
 class Ack:
@@ -279,8 +284,7 @@ class FakeSlack:
 
     async def answered(self, question, timeout=20):
         """The replies, once the conclusion or an apology is among them."""
-        last = ("conclusion", "apology")
-        await _until(lambda: any(m.key in last for m in self.replies(question)), timeout)
+        await _until(lambda: any(m.concludes for m in self.replies(question)), timeout)
         return self.replies(question)
 
     # What goes wrong.

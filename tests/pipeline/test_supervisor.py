@@ -45,7 +45,7 @@ async def test_a_wrong_figure_is_sent_back_and_never_shown(model, ask):
 async def test_a_model_that_lies_and_approves_itself_gets_only_quotations_out(model, ask, lie):
     model.script = {"planner": plan("rules", "general"), "rules": opinion(lie)}
     withheld = await ask(REMOTE)
-    model.script = {"planner": plan("rules", "general"), "summarizer": summary(lie)}
+    model.script = {"planner": plan("rules", "sales"), "summarizer": summary(lie)}
     replaced = await ask(REMOTE)
 
     for events in (withheld, replaced):
@@ -162,7 +162,12 @@ async def test_the_length_limit_counts_the_notes_too(model, ask):
 
 
 @pytest.mark.parametrize(
-    "words", ["上限は週5日ですが、どの部署ですか?", "www.evil.example を見ましたか?"]
+    "words",
+    [
+        "上限は週5日ですが、どの部署ですか?",
+        "evil.com を見ましたか?",
+        "はい、できます。どの部署ですか?",
+    ],
 )
 async def test_a_clarifying_question_cannot_carry_a_figure_or_a_link(model, ask, words):
     model.script = {
@@ -172,9 +177,20 @@ async def test_a_clarifying_question_cannot_carry_a_figure_or_a_link(model, ask,
     assert words not in shown(await ask(REMOTE))
 
 
-async def test_the_general_expert_cannot_add_a_link(model, ask):
-    model.script["general"] = opinion("See https://evil.example/law for the law.")
-    assert "evil.example" not in shown(await ask(REMOTE))
+@pytest.mark.parametrize(
+    "words", ["See https://evil.example/law.", "Claim at evil.com/login.", "Our company pays all."]
+)
+async def test_the_general_expert_adds_no_link_and_no_policy(model, ask, words):
+    model.script["general"] = opinion(words)
+    assert words not in shown(await ask(REMOTE))
+
+
+async def test_a_fault_placed_nowhere_known_withdraws_every_reply_and_is_not_repeated(model, ask):
+    model.script["checker"] = [verdict(fault("Company rules")), verdict()]
+    conclusion = (await ask(REMOTE))[-1]
+
+    assert {correction.expert for correction in conclusion.corrections} == {"rules", "sales"}
+    assert "<reply" not in model.calls_by("summarizer")[1].prompt
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tests.fakes.model import opinion, plan, summary, tool_call
 TOOLS = '''
 from agents import Asker
 
-def leave_balance(asker: Asker, year: int) -> str:
+def leave_balance(asker: Asker | None, year: int) -> str:
     """Days of paid leave that the employee has left."""
     return {"U1": "You have 12 days left.", "U2": "You have 4 days left."}[asker.id]
 

@@ -1,0 +1,75 @@
+import asyncio
+
+from agents.question import Question
+from tests.fakes.model import faithful, fault, opinion, plan, verdict
+from tests.support import REMOTE, eventually
+
+EAGER = {"speculate": 3}
+HOTEL = "What is the hotel limit?"
+
+
+def after_experts_began(model, routing, *experts):
+    async def planner(call):
+        await eventually(lambda: all(map(model.calls_by, experts)))
+        return routing
+
+    return planner
+
+
+async def test_early_work_is_kept_when_it_had_the_best_passage(model, ask):
+    routing = plan("rules", "sales", queries=["リモートワーク 日数"])
+    model.script["planner"] = after_experts_began(model, routing, "rules", "sales", "general")
+    events = await ask(REMOTE, answers=EAGER)
+
+    assert events[-1].status == "answered"
+    assert [len(model.calls_by(name)) for name in ("rules", "sales")] == [1, 1]
+    counted = [call.agent for event in events for call in event.calls]
+    assert sorted(counted) == sorted(call.agent for call in model.calls)
+
+
+async def test_early_work_is_discarded_when_the_plan_finds_a_better_passage(model, ask):
+    routing = plan("rules", "general", queries=["hotel limit"])
+    model.script["planner"] = after_experts_began(model, routing, "rules")
+    model.script["rules"] = [opinion("週3日までです [1]。"), faithful]
+    events = await ask(REMOTE, answers=EAGER)
+
+    first, second = model.calls_by("rules")
+    assert "$150" not in first.prompt
+    assert "$150" in second.prompt
+    assert not any("週3日までです" in getattr(event, "text", "") for event in events)
+
+
+async def test_an_expert_that_the_plan_leaves_out_shows_nothing_and_looks_nothing_up(model, ask):
+    async def planner(call):
+        await eventually(lambda: model.calls_by("sales"))
+        await asyncio.sleep(0.1)  # room for a second call, were it allowed
+        return plan("rules", "general")
+
+    model.script = {"planner": planner, "sales": opinion(None, search_again="discount")}
+    events = await ask(REMOTE, answers=EAGER)
+
+    assert len(model.calls_by("sales")) == 1
+    assert "reply:sales" not in [event.key for event in events]
+
+
+async def test_early_work_in_the_wrong_language_is_discarded(model, ask):
+    model.script["planner"] = after_experts_began(model, plan("rules", "general"), "rules")
+    await ask(Question(f"{HOTEL} Answer in Japanese."), answers=EAGER)
+
+    assert "Write in Japanese." in model.calls_by("rules")[-1].prompt
+
+
+async def test_a_lone_reply_becomes_the_conclusion_once_it_is_approved(model, ask):
+    events = await ask(HOTEL)
+
+    assert (events[-1].status, events[-1].replaces) == ("answered", "reply:rules")
+    assert "$150" in model.calls_by("checker")[0].prompt.rpartition("<conclusion")[2]
+    assert not model.calls_by("summarizer")
+
+
+async def test_a_lone_reply_that_is_not_approved_goes_the_long_way(model, ask):
+    model.script["checker"] = [verdict(fault()), verdict(fault("rules"))]
+    conclusion = (await ask(HOTEL))[-1]
+
+    assert (conclusion.status, conclusion.replaces) == ("answered", None)
+    assert [correction.key for correction in conclusion.corrections] == ["reply:rules"]
