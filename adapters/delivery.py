@@ -35,8 +35,11 @@ class ChatOptions(Options):
 
 async def deliver(
     events: AsyncIterator[Event], thread: Thread, options: ChatOptions, buttons: Buttons
-) -> None:
-    """Post events in order. The pipeline runs ahead, so a slow platform never holds it up."""
+) -> list[Event]:
+    """Post events in order, and return them.
+
+    The pipeline runs ahead, so a slow platform never holds it up.
+    """
     queue: asyncio.Queue[Event | None] = asyncio.Queue()
 
     async def run_ahead() -> None:
@@ -57,8 +60,9 @@ async def deliver(
                 isinstance(event, Reply) and options.conclusion_only
             ):
                 await _best_effort(thread.add, event)
+        await progress.finish()  # even if the pipeline failed, so that no edit is left in flight
         await pipeline
-        await progress.finish()
+        return progress.events
     except Gone:
         progress.cancel()
         with suppress(Exception):  # or it would say for ever that work is going on

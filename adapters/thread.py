@@ -44,8 +44,10 @@ class Thread:
         return (await self._once(key, post))[0]
 
     async def remove(self, key: str) -> None:
-        if key in self._posted:
-            await self._place.delete(self._posted[key])
+        """Delete what stands under this key, whichever run of the job posted it."""
+        standing = self._posted.get(key) or (await self._store.claim_post(self._job_id, key))[1]
+        if standing:
+            await self._place.delete(standing)
 
     async def _once(self, key: str, post: Post) -> tuple[str, bool]:
         if key in self._posted:

@@ -1,9 +1,11 @@
 """One process that serves Slack and Teams."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from pathlib import Path
 
 from aiohttp import web
 
@@ -14,9 +16,13 @@ from adapters.teams import teams_platform
 from adapters.welcome import welcome
 from agents.errors import SodanError
 from agents.knowledge.folder import Folder
-from bot.queue import Queue
+from bot.health import health_routes
+from bot.jobs.queue import Queue
+from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.store.journal import Journal
+from bot.store.location import journal_location, sole_server
+from bot.store.schedule import Schedule
 from bot.team import open_team
 from bot.worker import Worker
 
@@ -35,16 +41,18 @@ async def serving(
             "--teams-dev checks no signatures, so it only binds to loopback. Drop --host."
         )
     async with AsyncExitStack() as stack:
-        journal = Journal(settings.home / "sodan.db")
+        if isinstance(location := journal_location(settings), Path):
+            stack.enter_context(sole_server(settings.home))
+        journal = await asyncio.to_thread(Journal, location)
         stack.callback(journal.close)
         team = await stack.enter_async_context(open_team(settings, watch=True))
-        chat = settings.config.chat
+        chat, jobs, metrics = settings.config.chat, settings.config.jobs, Metrics()
         platforms: dict[str, Platform] = {}
         folders = team.folders
         groups = frozenset(group for folder in folders for group in folder.groups)
         access = Access(groups, chat.allow_outsiders)
-        queue: Queue = Queue(journal, lambda job_id: worker.run(job_id))
-        worker = Worker(team, journal, platforms, chat, access, queue.submit)
+        queue = Queue(journal, jobs, metrics)
+        worker = Worker(team, journal, platforms, chat, access, metrics, jobs.daily_tokens)
 
         services = (settings.environ, chat, queue.submit, journal, partial(welcome, team))
         slack = slack_platform(*services)
@@ -56,14 +64,13 @@ async def serving(
                 "or try --teams-dev."
             )
         app = web.Application()
-        app.add_routes([web.get("/healthz", _ok), web.get("/readyz", _ok)])
+        app.add_routes(health_routes(Schedule(journal), metrics))
         for platform in platforms.values():
             stack.push_async_callback(platform.stop)
             await platform.start()
             app.add_routes(platform.routes())
         _warn_of_closed(folders, platforms.values())
-        await queue.start()
-        stack.push_async_callback(queue.stop)
+        await stack.enter_async_context(queue.running(worker))
 
         address = await stack.enter_async_context(_listening(app, host, port))
         log.info("Serving %s at %s", " and ".join(platforms), address)
@@ -96,7 +103,3 @@ async def _listening(app: web.Application, host: str, port: int) -> AsyncIterato
         yield f"http://{host}:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()
-
-
-async def _ok(request: web.Request) -> web.Response:
-    return web.Response(text="ok")

@@ -2,23 +2,24 @@
 
 import logging
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 
 from adapters import wording
 from adapters.access import Access, Refusal
 from adapters.delivery import ChatOptions, deliver
-from adapters.job import Gone, Job, Platform, Press, Submit
+from adapters.job import Gone, Job, Platform, Press
 from adapters.post import Button, Post
+from adapters.posts import progress_post
 from adapters.presses import Answer
 from adapters.uploads import fetched
-from agents.events import Conclusion, Event
+from agents.events import Conclusion, Event, Plan
 from agents.language import language_of
 from agents.orchestrator import answer
 from agents.question import Asker, Attachment, Question, Turn
 from agents.reception import ended
 from agents.team import Team
-from bot import logs
+from bot.metrics import Metrics
 from bot.store.journal import Journal
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,10 @@ class Overtaken(Exception):
     """Another worker has stored an event of this job, so this one stops."""
 
 
+class ForTheDesks(Exception):
+    """The job is long work on a document, which must not keep a worker from questions."""
+
+
 @dataclass(frozen=True)
 class Worker:
     team: Team
@@ -35,34 +40,56 @@ class Worker:
     platforms: Mapping[str, Platform]
     options: ChatOptions
     access: Access
-    submit: Submit
+    metrics: Metrics
+    daily_tokens: int | None
 
-    async def run(self, job_id: str) -> None:
-        logs.job_id.set(job_id)
-        if not (job := await self.journal.job(job_id)):
-            return
-        if not (platform := self.platforms.get(job.platform)):
-            log.warning("The job waits for a start with %s set up", job.platform)
-            return
+    async def run(self, job: Job, may_use_desks: bool) -> None:
+        """If this raises, the job is unfinished, and can be run again."""
+        platform, outcome = self.platforms[job.platform], "done"
         try:
-            await (self._act(job.press, platform) if job.press else self._answer(job, platform))
-        except Overtaken:
-            return
+            if job.press:
+                await self._act(job.press, platform)
+            else:
+                outcome = await self._answer(job, platform, may_use_desks)
         except Gone:
             log.info("The question or the bot is gone, so the job stops")
-        except Exception:
-            log.exception("The job failed")
-            if not await self._apologise(job, platform):
-                return  # still owed an answer, so it stays unfinished and runs again
-        await self.journal.finish(job_id)
+            outcome = "withdrawn"
+        await self.finish(job, outcome)
 
-    async def _answer(self, job: Job, platform: Platform) -> None:
+    async def finish(self, job: Job, outcome: str) -> None:
+        log.info("The job ended: %s", outcome)
+        if await self.journal.finish(job.id) and not job.press:
+            self.metrics.ended(outcome)
+
+    async def apologise(self, job: Job) -> None:
+        asked = (await self.journal.job(job.press.about) if job.press else None) or job
+        language = language_of(asked.text)
+        apology = Post("notice", language, wording.APOLOGY(language, reference=job.id))
+        with suppress(Gone):
+            thread = await self.platforms[job.platform].thread(asked)
+            await thread.add("apology", apology)
+            if not job.press:
+                with suppress(Exception):  # or it would say for ever that work is going on
+                    await thread.remove("progress")
+
+    async def mend(self, job: Job) -> None:
+        """After a takeover, this worker's last edit may have landed on the new one's last word."""
+        done = await self.journal.events(job.id)
+        if "started" in done and (conclusion := done.pop("conclusion", None)):
+            try:
+                thread = await self.platforms[job.platform].thread(job)
+                await thread.put("progress", progress_post([*done.values(), conclusion]))
+            except Exception as error:
+                log.warning("The progress message was not updated: %s", error)
+
+    async def _answer(self, job: Job, platform: Platform, may_use_desks: bool) -> str:
         def buttons(events: Sequence[Event], conclusion: Conclusion) -> tuple[Button, ...]:
             return Answer(job, events, conclusion, self.team).buttons()
 
         done = await self.journal.events(job.id)
-        events = self._recorded(job, self._events(job, platform, done), done)
-        await deliver(events, await platform.thread(job), self.options, buttons)
+        events = self._recorded(job, self._events(job, platform, done), done, may_use_desks)
+        last = (await deliver(events, await platform.thread(job), self.options, buttons))[-1]
+        return last.status if isinstance(last, Conclusion) else "failed"
 
     async def _act(self, press: Press, platform: Platform) -> None:
         job, events = await self.journal.job(press.about), await self.journal.events(press.about)
@@ -74,25 +101,38 @@ class Worker:
     async def _events(
         self, job: Job, platform: Platform, done: Mapping[str, Event]
     ) -> AsyncGenerator[Event, None]:
+        # A refusal that ends a job under way must also end its progress message.
+        begun = [done["started"]] if "started" in done else []
         stored = done.get("conclusion")
         if isinstance(stored, Conclusion) and stored.status == "refused" and not stored.folders:
-            yield stored  # a resumed refusal stands, with no expert's reply before it
+            for event in (*begun, stored):  # a resumed refusal stands, with no reply before it
+                yield event
             return
         question = Question(job.text, await self.journal.history(job))
         audience = await self.access.decide(job, platform.directory)
         if isinstance(audience, Refusal):
-            yield ended(question.language, "refused", audience.reason(question.language))
+            language = question.language
+            for event in (*begun, ended(language, "refused", audience.reason(language))):
+                yield event
             return
         if around := await platform.surroundings(job):
             question = replace(question, history=[*question.history, Turn(around, ())])
-        asker = Asker(job.platform.removesuffix("-dev"), job.user)
+        # A desk writes the name on its tracked changes. Nothing else is worth the lookup.
+        at_desk = job.uploads or replace(question, earlier=question.history).open_desk
+        name = await platform.name_of(job) if job.private and at_desk else ""
+        asker = Asker(job.platform.removesuffix("-dev"), job.user, name)
         files = await self._attachments(job, platform)
         question = replace(question, audience=audience, asker=asker, attachments=files)
-        async with aclosing(answer(question, self.team, done)) as events:
+        async with aclosing(answer(question, await self._team_today(), done)) as events:
             async for event in events:
                 if isinstance(event, Conclusion) and event.moved:
                     await self._move_to_private(job, platform)
                 yield event
+
+    async def _team_today(self) -> Team:
+        if self.daily_tokens and await self.journal.tokens_today() >= self.daily_tokens:
+            return replace(self.team, models=self.team.models.over_budget())
+        return self.team
 
     async def _attachments(self, job: Job, platform: Platform) -> list[Attachment]:
         """Fetched once and stored, since a download link expires and replicas share no disk."""
@@ -109,27 +149,22 @@ class Worker:
         except Exception as error:  # the pointer in the channel tells the asker what to do then
             log.warning("No DM could be started: %s", error)
             return
-        await self.submit(private)
+        await self.journal.add_job(private)  # past the limits: it was admitted once already
 
     async def _recorded(
-        self, job: Job, events: AsyncGenerator[Event, None], done: Mapping[str, Event]
+        self,
+        job: Job,
+        events: AsyncGenerator[Event, None],
+        done: Mapping[str, Event],
+        may_use_desks: bool,
     ) -> AsyncGenerator[Event, None]:
         """An event is stored before it is shown."""
         async with aclosing(events):
             async for event in events:
-                if event.key not in done and not await self.journal.add_event(job.id, event):
-                    raise Overtaken
+                if event.key not in done:
+                    if not await self.journal.add_event(job.id, event):
+                        raise Overtaken
+                    self.metrics.stored(event)
                 yield event
-
-    async def _apologise(self, job: Job, platform: Platform) -> bool:
-        asked = await self.journal.job(job.press.about) if job.press else job
-        language = language_of((asked or job).text)
-        apology = Post("notice", language, wording.APOLOGY(language, reference=job.id))
-        try:
-            await (await platform.thread(asked or job)).add("apology", apology)
-        except Gone:
-            return True
-        except Exception:
-            log.exception("The apology could not be posted either")
-            return False
-        return True
+                if isinstance(event, Plan) and event.desk and not may_use_desks:
+                    raise ForTheDesks

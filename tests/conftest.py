@@ -1,6 +1,8 @@
 import asyncio
 import logging
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
 import pytest
@@ -95,9 +97,27 @@ def ask(team, model):
     return ask
 
 
+@pytest.fixture(scope="session")
+def empty_queue(tmp_path_factory):
+    """DBOS takes over a second to set up a new file and notice its queues, so tests copy one."""
+    from bot.jobs.engine import Engine
+
+    async def set_up(home):
+        engine, lanes = Engine(None), {"questions": 100, "desks": 4, "refusals": 4}
+        await engine.start(home / "sodan.db", lanes, poll=1)
+        await engine.stop()
+
+    home = tmp_path_factory.mktemp("queue")
+    with ThreadPoolExecutor() as aside:  # a loop of its own
+        aside.submit(asyncio.run, set_up(home)).result()
+    return home / "queue.db"
+
+
 @pytest.fixture
-def serve(stack, settings):
+def serve(stack, settings, empty_queue, tmp_path):
     """Run `sodan serve` in this process, and return its address."""
+    (tmp_path / "home").mkdir(exist_ok=True)
+    shutil.copy(empty_queue, tmp_path / "home")
 
     async def serve(environ, teams_dev=False, **tables):
         from bot.server import serving

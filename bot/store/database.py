@@ -1,39 +1,85 @@
 """The connection, and the way onto it from the event loop."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
+from contextvars import ContextVar
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, text
+from sqlalchemy.exc import DBAPIError, OperationalError
 
+from agents.errors import SodanError
 from bot.store.migrations import migrate
+
+log = logging.getLogger(__name__)
+
+CONNECTIONS = 4  # to PostgreSQL. SQLite has one writer at a time, so it gets one
+LOCK_SECONDS = 5  # for which a frozen replica can keep PostgreSQL's locks from the others
+OUTAGE_PAUSE = 0.5
+
+patient: ContextVar[bool] = ContextVar("patient", default=False)
+"""A job sets this, to wait out an outage. A request does not: it fails, and is sent again."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
-D = TypeVar("D", bound="Database")
+
+
+class Unavailable(Exception):
+    """The database cannot be reached or written just now."""
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self._engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
-        self._threads = ThreadPoolExecutor(1, "store")  # SQLite has one writer at a time
-        with self._engine.begin() as connection:
-            connection.execute(text("PRAGMA journal_mode=WAL"))
-            migrate(connection)
+    """A SQLite file or a PostgreSQL database, migrated when it is opened."""
+
+    def __init__(self, location: Path | URL) -> None:
+        self.location = location
+        self._engine = _sqlite(location) if isinstance(location, Path) else _postgresql(location)
+        self._threads = ThreadPoolExecutor(1 if isinstance(location, Path) else CONNECTIONS)
+        try:
+            with self._engine.begin() as connection:
+                migrate(connection)
+        except DBAPIError as error:
+            self.close()
+            raise SodanError(
+                f"Cannot open the database {location}: {_cause(error)}. "
+                f"Check {'SODAN_HOME' if isinstance(location, Path) else 'SODAN_DATABASE_URL'}."
+            ) from error
 
     async def transact(self, work: Callable[[Connection], T]) -> T:
-        def run() -> T:
-            with self._engine.begin() as connection:
-                return work(connection)
-
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+        loop = asyncio.get_running_loop()
+        while True:
+            try:
+                return await loop.run_in_executor(self._threads, self._commit, work)
+            except Unavailable as error:
+                if not patient.get():
+                    raise
+                log.debug("Waiting for the database: %s", error)
+                await asyncio.sleep(OUTAGE_PAUSE)
 
     def close(self) -> None:
         self._threads.shutdown()
         self._engine.dispose()
+
+    def _commit(self, work: Callable[[Connection], T]) -> T:
+        try:
+            with self._engine.begin() as connection:
+                return work(connection)
+        except DBAPIError as error:
+            if isinstance(error, OperationalError) or error.connection_invalidated:
+                raise Unavailable(_cause(error)) from None
+            raise
+
+
+class Transacting(Protocol):
+    async def transact(self, work: Callable[[Connection], T]) -> T: ...
+
+
+D = TypeVar("D", bound=Transacting)
 
 
 def transaction(
@@ -49,4 +95,43 @@ def transaction(
 
 
 def sql(connection: Connection, statement: str, **values: Any) -> Any:
-    return connection.execute(text(statement), values)
+    # PostgreSQL's text cannot hold a NUL.
+    values = {k: v.replace("\0", "") if isinstance(v, str) else v for k, v in values.items()}
+    return connection.execute(_parsed(statement), values)
+
+
+def now(connection: Connection) -> float:
+    """The database's clock, which is the only one that replicas agree on."""
+    if connection.dialect.name == "sqlite":
+        return time.time()
+    return float(sql(connection, "SELECT extract(epoch FROM clock_timestamp())").scalar_one())
+
+
+_parsed = cache(text)
+
+
+def _sqlite(path: Path) -> Engine:
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, hide_parameters=True)
+    event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA journal_mode=WAL"))
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    def limit_locks(raw: Any, _: object) -> None:
+        raw.execute(f"SET idle_in_transaction_session_timeout = '{LOCK_SECONDS}s'")
+        raw.commit()
+
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        hide_parameters=True,
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 5},
+    )
+    event.listen(engine, "connect", limit_locks)
+    return engine
+
+
+def _cause(error: DBAPIError) -> str:
+    """Later lines can quote a row."""
+    return str(error.orig).partition("\n")[0]

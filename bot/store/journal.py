@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from datetime import date
 
 from sqlalchemy import Connection
 
 from adapters.job import Job
 from agents.events import EVENT_JSON, Event
 from agents.question import Attachment, Turn
-from bot.store.database import Database, sql, transaction
+from bot.store.database import Database, now, sql, transaction
 
 MAX_TURNS = 20  # read from the store; the prompt's budget usually keeps fewer
 MAX_TURNS_WITH_FILES = 2
@@ -18,18 +19,7 @@ class Journal(Database):
     @transaction
     def add_job(self, db: Connection, job: Job) -> bool:
         """False if it was there already."""
-        added = sql(
-            db,
-            """INSERT INTO jobs (id, conversation, asker, kind, created, body)
-               VALUES (:id, :conversation, :asker, :kind, :now, :body) ON CONFLICT DO NOTHING""",
-            id=job.id,
-            conversation=job.conversation,
-            asker=job.user,
-            kind="press" if job.press else "message",
-            now=time.time(),
-            body=job.model_dump_json(),
-        )
-        return bool(added.rowcount)
+        return insert_job(db, job)
 
     @transaction
     def job(self, db: Connection, job_id: str) -> Job | None:
@@ -44,8 +34,10 @@ class Journal(Database):
         return Job.model_validate_json(body) if body else None
 
     @transaction
-    def finish(self, db: Connection, job_id: str) -> None:
-        sql(db, "UPDATE jobs SET finished = :now WHERE id = :id", id=job_id, now=time.time())
+    def finish(self, db: Connection, job_id: str) -> bool:
+        """False if it was finished already."""
+        query = "UPDATE jobs SET finished = :now WHERE id = :id AND finished IS NULL"
+        return bool(sql(db, query, id=job_id, now=time.time()).rowcount)
 
     @transaction
     def unfinished(self, db: Connection) -> list[Job]:
@@ -55,15 +47,12 @@ class Journal(Database):
     @transaction
     def add_event(self, db: Connection, job_id: str, event: Event) -> bool:
         """False if another worker stored this key first."""
-        added = sql(
-            db,
-            "INSERT INTO events VALUES (:job, :key, :now, :body) ON CONFLICT DO NOTHING",
-            job=job_id,
-            key=event.key,
-            now=time.time(),
-            body=event.model_dump_json(),
-        )
-        return bool(added.rowcount)
+        return insert_event(db, job_id, event)
+
+    @transaction
+    def tokens_today(self, db: Connection) -> int:
+        query = "SELECT tokens FROM spending WHERE day = :day"
+        return int(sql(db, query, day=date.today().isoformat()).scalar() or 0)
 
     @transaction
     def events(self, db: Connection, job_id: str) -> dict[str, Event]:
@@ -128,6 +117,37 @@ class Journal(Database):
     def first_meeting(self, db: Connection, user: str) -> bool:
         query = "INSERT INTO welcomed VALUES (:person, :now) ON CONFLICT DO NOTHING"
         return bool(sql(db, query, person=user, now=time.time()).rowcount)
+
+
+def insert_job(db: Connection, job: Job, refused: bool = False) -> bool:
+    """A terminal's job gets no lane, since its own command runs it."""
+    lane = None if job.platform == "terminal" else "refusals" if refused else "questions"
+    created = now(db)
+    added = sql(
+        db,
+        """INSERT INTO jobs (id, conversation, asker, kind, created, lane, due, body)
+           VALUES (:id, :conversation, :asker, :kind, :created, :lane, :due, :body)
+           ON CONFLICT DO NOTHING""",
+        id=job.id,
+        conversation=job.conversation,
+        asker=job.user,
+        kind="refused" if refused else "press" if job.press else "message",
+        created=created,
+        lane=lane,
+        due=created if lane else None,
+        body=job.model_dump_json(),
+    )
+    return bool(added.rowcount)
+
+
+def insert_event(db: Connection, job_id: str, event: Event) -> bool:
+    query = "INSERT INTO events VALUES (:job, :key, :now, :body) ON CONFLICT DO NOTHING"
+    added = sql(db, query, job=job_id, key=event.key, now=time.time(), body=event.model_dump_json())
+    if tokens := sum(call.input_tokens + call.output_tokens for call in event.calls):
+        query = """INSERT INTO spending VALUES (:day, :tokens)
+                   ON CONFLICT (day) DO UPDATE SET tokens = spending.tokens + :tokens"""
+        sql(db, query, day=date.today().isoformat(), tokens=tokens)
+    return bool(added.rowcount)
 
 
 def _events(db: Connection, job_id: str, outcome_only: bool = False) -> list[Event]:

@@ -13,9 +13,17 @@ MIGRATIONS = [
             kind TEXT NOT NULL,
             created DOUBLE PRECISION NOT NULL,
             finished DOUBLE PRECISION,
+            lane TEXT,
+            due DOUBLE PRECISION,
+            round INTEGER NOT NULL DEFAULT 0,
+            starts INTEGER NOT NULL DEFAULT 0,
+            failures INTEGER NOT NULL DEFAULT 0,
+            suspicions INTEGER NOT NULL DEFAULT 0,
             body TEXT NOT NULL
         )""",
         "CREATE INDEX jobs_by_conversation ON jobs (conversation, created)",
+        "CREATE INDEX jobs_by_asker ON jobs (asker, created)",
+        "CREATE INDEX jobs_unfinished ON jobs (conversation, created) WHERE finished IS NULL",
         """CREATE TABLE events (
             job TEXT NOT NULL,
             key TEXT NOT NULL,
@@ -45,11 +53,20 @@ MIGRATIONS = [
             PRIMARY KEY (job, rater)
         )""",
         "CREATE TABLE welcomed (person TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL)",
+        "CREATE TABLE spending (day TEXT PRIMARY KEY, tokens BIGINT NOT NULL)",
+        "CREATE TABLE replicas (id TEXT PRIMARY KEY, seen DOUBLE PRECISION NOT NULL)",
     ],
 ]
 
+# Held until the commit, so that of replicas that start together one migrates and the rest wait.
+LOCKS = {
+    "sqlite": "BEGIN IMMEDIATE",
+    "postgresql": "SELECT pg_advisory_xact_lock(hashtext('sodan migrations'))",
+}
+
 
 def migrate(connection: Connection) -> None:
+    connection.execute(text(LOCKS[connection.dialect.name]))
     connection.execute(text("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"))
     applied = connection.execute(text("SELECT count(*) FROM migrations")).scalar_one()
     if applied > len(MIGRATIONS):

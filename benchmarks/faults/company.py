@@ -1,0 +1,119 @@
+"""Replicas, a Slack workspace and a model, and the count of what the workspace ends up showing."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aiohttp import ClientError
+from aiohttp.test_utils import TestServer
+from sqlalchemy import make_url
+
+from adapters.posts import post_for
+from bot.store.journal import Journal
+from tests.fakes.model import FakeModel, failure, faithful
+from tests.fakes.slack import BOT, TEAM, FakeSlack
+from tests.jobs.postgres import Postgres
+from tests.jobs.replica import Replica
+from tests.support import DOCUMENTS, REMOTE, eventually, toml, write_files
+
+# One person asks everything, and a starved machine is slow to look them up. The rest is default.
+CONFIG = {
+    "experts": {name: {"docs": [name]} for name in ("rules", "sales")},
+    "jobs": {"questions_per_minute": 100_000},
+    "chat": {"access_timeout": 90},
+}
+SETTLE = 600  # seconds after which an unanswered question counts as lost
+
+
+@asynccontextmanager
+async def company(replicas=1):
+    """One replica uses SQLite, and more share PostgreSQL."""
+    async with AsyncExitStack() as stack:
+        root = Path(stack.enter_context(TemporaryDirectory(prefix="sodan-faults-")))
+        write_files(root, DOCUMENTS | {"sodan.toml": toml(CONFIG)})
+        it = Company(await stack.enter_async_context(FakeSlack(second=0)))
+        server = await stack.enter_async_context(TestServer(it.model.app, host="127.0.0.1"))
+        it.model.url = f"http://127.0.0.1:{server.port}"
+        environ, location = it.slack.http_environ | it.model.environ, root / "0" / "sodan.db"
+        if replicas > 1:
+            it.postgres = stack.enter_context(Postgres())
+            environ["SODAN_DATABASE_URL"] = it.postgres.new_database()
+            location = make_url(environ["SODAN_DATABASE_URL"])
+        it.replicas = [Replica(root / str(n), root, environ) for n in range(replicas)]
+        for replica in it.replicas:
+            stack.push_async_callback(replica.kill)
+        await asyncio.gather(*(replica.start() for replica in it.replicas))
+        it.journal = Journal(location)
+        stack.callback(it.journal.close)
+        yield it
+
+
+class Company:
+    def __init__(self, slack):
+        self.slack = slack
+        self.model = FakeModel()
+        self.model.default = self._reply
+        self.model_seconds = 0.4  # the longest that a call takes
+        self.model_failures = 0  # the share of calls that fail
+        self.questions = []
+        self.acknowledgements = []  # seconds for each
+
+    async def up(self):
+        """Any replica that is listening."""
+        return random.choice(await eventually(lambda: [r for r in self.replicas if r.url], SETTLE))
+
+    def write(self):
+        self.questions.append(self.slack.write(f"<@{BOT}> {REMOTE}"))
+        return self.questions[-1]
+
+    async def offer(self, question, replica):
+        """Whether the event was acknowledged within Slack's three seconds."""
+        self.slack.events_url, started = f"{replica.url}/slack/events", time.monotonic()
+        with suppress(ClientError, TimeoutError):
+            async with asyncio.timeout(3):
+                ack = await self.slack.event(self.slack.event_for(question, "app_mention"))
+            self.acknowledgements.append(time.monotonic() - started)
+            return ack.status == 200
+        self.acknowledgements.append(time.monotonic() - started)
+        return False
+
+    async def deliver(self, question):
+        while not await self.offer(question, await self.up()):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+    async def ask(self, within=0):
+        """One event in ten is delivered twice."""
+        await asyncio.sleep(random.uniform(0, within))
+        question, copies = self.write(), 2 if random.random() < 0.1 else 1
+        await asyncio.gather(*(self.deliver(question) for _ in range(copies)))
+
+    async def settled(self):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SETTLE):
+                while await self.journal.unfinished():  # noqa: ASYNC110
+                    await asyncio.sleep(0.5)
+
+    async def count(self):
+        """Threads that lack a post, hold one twice, or still say that work is going on."""
+        counts = Counter(questions=len(self.questions), lost=0, doubled=0, stale=0)
+        for question in self.questions:
+            posts = self.slack.replies(question)
+            keys = Counter(post.key for post in posts)
+            events = await self.journal.events(f"slack-{TEAM}-{question.channel}-{question.ts}")
+            replies = {key for key, e in events.items() if e.type == "reply" and post_for(e)}
+            conclusion = events.get("conclusion")
+            last = (conclusion and conclusion.replaces) or "conclusion"
+            progress = ["progress"] if "started" in events else []
+            counts["lost"] += not {*progress, *replies, last} <= keys.keys()
+            counts["doubled"] += any(count > 1 for count in keys.values())
+            counts["stale"] += any("…" in post.shown for post in posts if post.key == "progress")
+            counts[conclusion.status if conclusion else "unconcluded"] += 1
+        return counts
+
+    async def _reply(self, call):
+        await asyncio.sleep(random.uniform(0, self.model_seconds))
+        return failure(500) if random.random() < self.model_failures else faithful(call)

@@ -1,0 +1,51 @@
+"""Storing a new job, or the refusal that it gets instead."""
+
+from sqlalchemy import Connection
+
+from adapters.job import Job
+from agents.language import Phrase, language_of
+from agents.reception import ended
+from bot.jobs.options import JobOptions
+from bot.store.database import now, sql
+from bot.store.journal import insert_event, insert_job
+
+TOO_FAST = Phrase(
+    ja="申し訳ありません。質問は1分に{limit}件までです。1分ほどしてから、もう一度お送りください。"
+    "それまでのメッセージには、返信できないことがあります。",
+    en="Sorry, I take at most {limit} questions a minute from each person. Please send this "
+    "again in a minute. Until then, further messages may get no reply.",
+)
+TOO_BUSY = Phrase(
+    ja="申し訳ありません。ただいま混み合っています。数分してから、もう一度お送りください。"
+    "それまでのメッセージには、返信できないことがあります。",
+    en="Sorry, I have too many questions waiting. Please send this again in a few minutes. "
+    "Until then, further messages may get no reply.",
+)
+
+
+def admit(db: Connection, job: Job, options: JobOptions) -> bool:
+    """False if the job is dropped: a person is refused aloud only once a minute."""
+    if job.press or sql(db, "SELECT 1 FROM jobs WHERE id = :id", id=job.id).first():
+        insert_job(db, job)
+        return True
+    query = "SELECT kind, count(*) FROM jobs WHERE asker = :who AND created > :since GROUP BY kind"
+    recent = dict(sql(db, query, who=job.user, since=now(db) - 60).all())
+    if recent.get("message", 0) >= options.questions_per_minute:
+        reason = TOO_FAST
+    elif _waiting(db) >= options.queue_depth:
+        reason = TOO_BUSY
+    else:
+        insert_job(db, job)
+        return True
+    if "refused" in recent:
+        return False
+    if insert_job(db, job, refused=True):
+        language = language_of(job.text)
+        words = reason(language, limit=options.questions_per_minute)
+        insert_event(db, job.id, ended(language, "refused", words))
+    return True
+
+
+def _waiting(db: Connection) -> int:
+    query = "SELECT count(*) FROM jobs WHERE finished IS NULL AND lane IN ('questions', 'desks')"
+    return int(sql(db, query).scalar_one())

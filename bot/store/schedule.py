@@ -1,0 +1,131 @@
+"""When each stored job runs.
+
+A job runs in rounds: usually one, and another after a failure, a stop or a move to the desks. Its
+row says when the next round is due, so storing a job and scheduling it are one write.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from sqlalchemy import Connection
+
+from adapters.job import Job
+from bot.store.database import Database, now, sql, transaction
+
+T = TypeVar("T")
+
+Lane = Literal["questions", "desks", "refusals"]  # each has workers of its own
+
+BATCH = 100
+_HELD = "id = :id AND round = :round AND starts = :starts AND finished IS NULL"
+
+
+class Round(NamedTuple):
+    job_id: str
+    number: int
+    lane: Lane
+
+
+@dataclass(frozen=True)
+class Run:
+    """One start of a round. There is a second only if the first one's replica fell silent."""
+
+    job: Job
+    round: int
+    lane: Lane
+    starts: int
+    failures: int
+    suspicions: int
+    created: float
+
+    @property
+    def identity(self) -> dict[str, object]:
+        return {"id": self.job.id, "round": self.round, "starts": self.starts}
+
+
+class Schedule:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def transact(self, work: Callable[[Connection], T]) -> T:
+        return await self._database.transact(work)
+
+    @transaction
+    def due(self, db: Connection) -> list[Round]:
+        """A message waits for its conversation's earlier ones, and a press for earlier presses."""
+        query = """SELECT id, round, lane FROM jobs
+                   WHERE finished IS NULL AND due <= :now AND NOT EXISTS (
+                     SELECT 1 FROM jobs AS earlier
+                     WHERE earlier.finished IS NULL AND earlier.conversation = jobs.conversation
+                       AND earlier.kind = jobs.kind
+                       AND (earlier.created, earlier.id) < (jobs.created, jobs.id))
+                   ORDER BY due LIMIT :batch"""
+        return [Round(*row) for row in sql(db, query, now=now(db), batch=BATCH)]
+
+    @transaction
+    def mark_queued(self, db: Connection, rounds: Sequence[Round]) -> None:
+        query = "UPDATE jobs SET due = NULL WHERE id = :id AND round = :round"
+        for job_id, number, _ in sorted(rounds):  # in one order, or replicas could deadlock
+            sql(db, query, id=job_id, round=number)
+
+    @transaction
+    def queued(self, db: Connection) -> list[Round]:
+        query = """SELECT id, round, lane FROM jobs
+                   WHERE finished IS NULL AND due IS NULL AND lane IS NOT NULL"""
+        return [Round(*row) for row in sql(db, query)]
+
+    @transaction
+    def requeue(self, db: Connection, lost: Round) -> bool:
+        query = """UPDATE jobs SET round = round + 1, due = created
+                   WHERE id = :id AND round = :round AND finished IS NULL"""
+        return bool(sql(db, query, id=lost.job_id, round=lost.number).rowcount)
+
+    @transaction
+    def start(self, db: Connection, job_id: str, number: int) -> Run | None:
+        """None if that round is over."""
+        query = """UPDATE jobs SET starts = starts + 1
+                   WHERE id = :id AND round = :round AND finished IS NULL
+                   RETURNING body, round, lane, starts, failures, suspicions, created"""
+        row = sql(db, query, id=job_id, round=number).first()
+        return Run(Job.model_validate_json(row[0]), *row[1:]) if row else None
+
+    @transaction
+    def holds(self, db: Connection, run: Run) -> bool:
+        """Whether the job is still this run's to finish."""
+        return bool(sql(db, f"SELECT 1 FROM jobs WHERE {_HELD}", **run.identity).first())
+
+    @transaction
+    def postpone(self, db: Connection, run: Run, seconds: float = 0) -> None:
+        """End this round. The next takes its lane and its count of failures from `run`."""
+        query = f"""UPDATE jobs SET round = round + 1, starts = 0, due = :due, lane = :lane,
+                      failures = :failures WHERE {_HELD}"""
+        due = now(db) + seconds
+        sql(db, query, due=due, lane=run.lane, failures=run.failures, **run.identity)
+
+    @transaction
+    def suspect(self, db: Connection, run: Run) -> int:
+        """Count a start of a job that may be what kills the process, and return the count."""
+        query = "UPDATE jobs SET suspicions = suspicions + 1 WHERE id = :id RETURNING suspicions"
+        return int(sql(db, query, id=run.job.id).scalar() or 0)
+
+    @transaction
+    def depths(self, db: Connection) -> dict[Lane, int]:
+        query = """SELECT lane, count(*) FROM jobs
+                   WHERE finished IS NULL AND lane IS NOT NULL GROUP BY lane"""
+        return dict(sql(db, query).all())
+
+    @transaction
+    def heartbeat(self, db: Connection, replica: str, silence: float) -> set[str]:
+        """Note that this replica is alive, and return all that are."""
+        moment = now(db)
+        query = """INSERT INTO replicas VALUES (:id, :now)
+                   ON CONFLICT (id) DO UPDATE SET seen = :now"""
+        sql(db, query, id=replica, now=moment)
+        sql(db, "DELETE FROM replicas WHERE seen < :cutoff", cutoff=moment - 10 * silence)
+        alive = sql(db, "SELECT id FROM replicas WHERE seen >= :cutoff", cutoff=moment - silence)
+        return set(alive.scalars())
+
+    @transaction
+    def leave(self, db: Connection, replica: str) -> None:
+        sql(db, "DELETE FROM replicas WHERE id = :id", id=replica)

@@ -1,0 +1,75 @@
+BEGIN TRANSACTION;
+CREATE TABLE attachments (
+            job TEXT NOT NULL,
+            position INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            problem TEXT,
+            data BYTEA NOT NULL,
+            PRIMARY KEY (job, position)
+        );
+CREATE TABLE events (
+            job TEXT NOT NULL,
+            key TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
+            body TEXT NOT NULL,
+            PRIMARY KEY (job, key)
+        );
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','started',1.79823622909423732761e+09,'{"key":"started","language":"ja","folders":[],"seconds":0.0,"calls":[],"type":"started"}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','plan',1.79823623082442116734e+09,'{"key":"plan","language":"ja","folders":[],"seconds":1.703,"calls":[{"agent":"planner","model":"scripted","seconds":1.652,"input_tokens":120,"output_tokens":30}],"type":"plan","experts":{"rules":"社内規定","sales":"営業","general":"一般知識"},"queries":[],"clarify":null,"desk":null,"personal":false,"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','reply:general',1.79823623119366359703e+09,'{"key":"reply:general","language":"ja","folders":[],"seconds":0.16,"calls":[{"agent":"general","model":"scripted","seconds":0.154,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"general","title":"一般知識","status":"silent","text":"","citations":[],"passages":[],"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','reply:rules',1.79823623136632180217e+09,'{"key":"reply:rules","language":"ja","folders":["docs/rules"],"seconds":0.471,"calls":[{"agent":"rules","model":"scripted","seconds":0.222,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"rules","title":"社内規定","status":"answered","text":"リモートワークは週3日までできる。 [1]","citations":[{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第1条（日数）","text":"リモートワークは週3日までできる。","page":null,"effective":null,"url":null,"origin":"document","number":1,"quote":"リモートワークは週3日までできる。"}],"passages":[{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第1条（日数）","text":"リモートワークは週3日までできる。","page":null,"effective":null,"url":null,"origin":"document"},{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第2条（パートタイマー）","text":"パートタイマーの在宅勤務は週1日までとする。","page":null,"effective":null,"url":null,"origin":"document"}],"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','reply:sales',1.79823623141720533372e+09,'{"key":"reply:sales","language":"ja","folders":["docs/sales"],"seconds":0.472,"calls":[{"agent":"sales","model":"scripted","seconds":0.162,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"sales","title":"営業","status":"answered","text":"リモートワークの日の商談はオンライン会議でできる。 [1]","citations":[{"folder":"docs/sales","document":"remote.md","title":"営業規程","section":"第5条（リモートワーク）","text":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。","page":null,"effective":null,"url":null,"origin":"document","number":1,"quote":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。"}],"passages":[{"folder":"docs/sales","document":"remote.md","title":"営業規程","section":"第5条（リモートワーク）","text":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。","page":null,"effective":null,"url":null,"origin":"document"}],"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','conclusion',1.79823623194792556762e+09,'{"key":"conclusion","language":"ja","folders":["docs/sales","docs/rules"],"seconds":0.421,"calls":[{"agent":"summarizer","model":"scripted","seconds":0.069,"input_tokens":120,"output_tokens":30},{"agent":"checker","model":"scripted","seconds":0.138,"input_tokens":120,"output_tokens":30}],"type":"conclusion","status":"answered","text":"リモートワークは週3日までできる。 [1]","citations":[{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第1条（日数）","text":"リモートワークは週3日までできる。","page":null,"effective":null,"url":null,"origin":"document","number":1,"quote":"リモートワークは週3日までできる。"}],"trouble":null,"courtesy":null,"corrections":[],"replaces":null,"partial":false,"conflict":false,"below_law":false,"moved":false,"desk":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','started',1.79823623345169210426e+09,'{"key":"started","language":"ja","folders":[],"seconds":0.0,"calls":[],"type":"started"}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','plan',1.79823623365739774702e+09,'{"key":"plan","language":"ja","folders":["docs/sales","docs/rules"],"seconds":0.105,"calls":[{"agent":"planner","model":"scripted","seconds":0.104,"input_tokens":120,"output_tokens":30}],"type":"plan","experts":{"rules":"社内規定","sales":"営業","general":"一般知識"},"queries":[],"clarify":null,"desk":null,"personal":false,"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','reply:general',1.7982362339763126373e+09,'{"key":"reply:general","language":"ja","folders":[],"seconds":0.182,"calls":[{"agent":"general","model":"scripted","seconds":0.182,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"general","title":"一般知識","status":"silent","text":"","citations":[],"passages":[],"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','reply:sales',1.79823623431665968893e+09,'{"key":"reply:sales","language":"ja","folders":["docs/sales"],"seconds":0.409,"calls":[{"agent":"sales","model":"scripted","seconds":0.158,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"sales","title":"営業","status":"answered","text":"リモートワークの日の商談はオンライン会議でできる。 [1]","citations":[{"folder":"docs/sales","document":"remote.md","title":"営業規程","section":"第5条（リモートワーク）","text":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。","page":null,"effective":null,"url":null,"origin":"document","number":1,"quote":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。"}],"passages":[{"folder":"docs/sales","document":"remote.md","title":"営業規程","section":"第5条（リモートワーク）","text":"リモートワークの日の商談はオンライン会議でできる。進捗は毎週上司に報告する。","page":null,"effective":null,"url":null,"origin":"document"}],"trouble":null}');
+INSERT INTO "events" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','reply:rules',1.79823623438764047628e+09,'{"key":"reply:rules","language":"ja","folders":["docs/rules"],"seconds":0.531,"calls":[{"agent":"rules","model":"scripted","seconds":0.219,"input_tokens":120,"output_tokens":30}],"type":"reply","expert":"rules","title":"社内規定","status":"answered","text":"リモートワークは週3日までできる。 [1]","citations":[{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第1条（日数）","text":"リモートワークは週3日までできる。","page":null,"effective":null,"url":null,"origin":"document","number":1,"quote":"リモートワークは週3日までできる。"}],"passages":[{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第1条（日数）","text":"リモートワークは週3日までできる。","page":null,"effective":null,"url":null,"origin":"document"},{"folder":"docs/rules","document":"remote.md","title":"リモートワーク規程","section":"第2条（パートタイマー）","text":"パートタイマーの在宅勤務は週1日までとする。","page":null,"effective":null,"url":null,"origin":"document"}],"trouble":null}');
+CREATE TABLE jobs (
+            id TEXT PRIMARY KEY,
+            conversation TEXT NOT NULL,
+            asker TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
+            finished DOUBLE PRECISION,
+            lane TEXT,
+            due DOUBLE PRECISION,
+            round INTEGER NOT NULL DEFAULT 0,
+            starts INTEGER NOT NULL DEFAULT 0,
+            failures INTEGER NOT NULL DEFAULT 0,
+            suspicions INTEGER NOT NULL DEFAULT 0,
+            body TEXT NOT NULL
+        );
+INSERT INTO "jobs" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','slack-T0TEAM-C0GENERAL-1700000000.000001','U0ALICE','message',1.79823622650804066658e+09,1.79823623254777669906e+09,'questions',NULL,0,1,0,0,'{"id":"slack-T0TEAM-C0GENERAL-1700000000.000001","platform":"slack","conversation":"slack-T0TEAM-C0GENERAL-1700000000.000001","user":"U0ALICE","text":"リモートワークは週に何日までできますか?","private":false,"address":{"channel":"C0GENERAL","thread_ts":"1700000000.000001","ts":"1700000000.000001"},"external":false,"shareable":false,"uploads":[],"press":null}');
+INSERT INTO "jobs" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','slack-T0TEAM-C0GENERAL-1700000000.000001','U0ALICE','message',1.7982362327315652371e+09,NULL,'questions',1.79823623594895267482e+09,1,0,0,0,'{"id":"slack-T0TEAM-C0GENERAL-1700000000.000011","platform":"slack","conversation":"slack-T0TEAM-C0GENERAL-1700000000.000001","user":"U0ALICE","text":"リモートワークの日の商談はどうしますか?","private":false,"address":{"channel":"C0GENERAL","thread_ts":"1700000000.000001","ts":"1700000000.000011"},"external":false,"shareable":false,"uploads":[],"press":null}');
+CREATE TABLE migrations (number INTEGER PRIMARY KEY);
+INSERT INTO "migrations" VALUES(1);
+CREATE TABLE posts (
+            job TEXT NOT NULL,
+            key TEXT NOT NULL,
+            message TEXT,
+            PRIMARY KEY (job, key)
+        );
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','progress','1700000000.000004');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','reply:rules','1700000000.000005');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','reply:sales','1700000000.000006');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','conclusion','1700000000.000007');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','progress','1700000000.000014');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','reply:sales','1700000000.000015');
+INSERT INTO "posts" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000011','reply:rules','1700000000.000016');
+CREATE TABLE ratings (
+            job TEXT NOT NULL,
+            rater TEXT NOT NULL,
+            helpful INTEGER NOT NULL,
+            reason TEXT NOT NULL,
+            PRIMARY KEY (job, rater)
+        );
+INSERT INTO "ratings" VALUES('slack-T0TEAM-C0GENERAL-1700000000.000001','U0ALICE',1,'');
+CREATE TABLE replicas (id TEXT PRIMARY KEY, seen DOUBLE PRECISION NOT NULL);
+CREATE TABLE spending (day TEXT PRIMARY KEY, tokens BIGINT NOT NULL);
+INSERT INTO "spending" VALUES('2026-12-25',1500);
+CREATE TABLE welcomed (person TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL);
+CREATE INDEX jobs_by_conversation ON jobs (conversation, created);
+CREATE INDEX jobs_by_asker ON jobs (asker, created);
+CREATE INDEX jobs_unfinished ON jobs (conversation, created) WHERE finished IS NULL;
+COMMIT;
