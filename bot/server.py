@@ -16,6 +16,7 @@ from adapters.teams import teams_platform
 from adapters.welcome import welcome
 from agents.errors import SodanError
 from agents.knowledge.folder import Folder
+from bot.cache import AnswerCache
 from bot.health import health_routes
 from bot.jobs.queue import Queue
 from bot.metrics import Metrics
@@ -52,7 +53,8 @@ async def serving(
         groups = frozenset(group for folder in folders for group in folder.groups)
         access = Access(groups, chat.allow_outsiders)
         queue = Queue(journal, jobs, metrics)
-        worker = Worker(team, journal, platforms, chat, access, metrics, jobs.daily_tokens)
+        cache = AnswerCache(journal, settings)
+        worker = Worker(team, journal, cache, platforms, chat, access, metrics, jobs.daily_tokens)
 
         services = (settings.environ, chat, queue.submit, journal, partial(welcome, team))
         slack = slack_platform(*services)

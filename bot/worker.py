@@ -15,10 +15,10 @@ from adapters.presses import Answer
 from adapters.uploads import fetched
 from agents.events import Conclusion, Event, Plan
 from agents.language import language_of
-from agents.orchestrator import answer
 from agents.question import Asker, Attachment, Question, Turn
 from agents.reception import ended
 from agents.team import Team
+from bot.cache import AnswerCache
 from bot.metrics import Metrics
 from bot.store.journal import Journal
 
@@ -37,6 +37,7 @@ class ForTheDesks(Exception):
 class Worker:
     team: Team
     journal: Journal
+    cache: AnswerCache
     platforms: Mapping[str, Platform]
     options: ChatOptions
     access: Access
@@ -123,7 +124,8 @@ class Worker:
         asker = Asker(job.platform.removesuffix("-dev"), job.user, name)
         files = await self._attachments(job, platform)
         question = replace(question, audience=audience, asker=asker, attachments=files)
-        async with aclosing(answer(question, await self._team_today(), done)) as events:
+        team = await self._team_today()
+        async with aclosing(self.cache.answer(job.id, question, team, done)) as events:
             async for event in events:
                 if isinstance(event, Conclusion) and event.moved:
                     await self._move_to_private(job, platform)

@@ -14,6 +14,7 @@ QUICK = {
     "answers": {"speculate": 0},
     "chat": {"progress_interval": 0.01, "retry_delay": 0.01},
     "jobs": {
+        "cache": False,
         "drain": 0,
         "retries": 0,
         "retry_delay": 0.01,

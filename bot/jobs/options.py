@@ -6,6 +6,7 @@ from agents.records import Options
 class JobOptions(Options):
     """The `[jobs]` table of sodan.toml."""
 
+    cache: bool = True  # answer a repeated question with today's earlier conclusion
     questions_per_minute: int = Field(10, ge=1)  # from one person
     queue_depth: int = Field(1000, ge=1)  # unfinished jobs, over all replicas
     daily_tokens: int | None = Field(None, ge=1)  # past it, quote mode until midnight

@@ -79,6 +79,23 @@ class Journal(Database):
         return turns[::-1]
 
     @transaction
+    def offer_answer(self, db: Connection, job_id: str, cache_key: str) -> None:
+        _mark(db, job_id, cache_key)
+
+    @transaction
+    def reuse_answer(self, db: Connection, job_id: str, cache_key: str) -> list[Event]:
+        """The first plan and conclusion under this key, unless any copy was voted down."""
+        query = """SELECT id FROM jobs JOIN events ON job = id AND key = 'conclusion'
+                   WHERE cache_key = :key AND NOT EXISTS (
+                     SELECT 1 FROM jobs JOIN ratings ON job = id
+                     WHERE cache_key = :key AND helpful = 0)
+                   ORDER BY jobs.created LIMIT 1"""
+        if not (original := sql(db, query, key=cache_key).scalar()):
+            return []
+        _mark(db, job_id, cache_key)
+        return _events(db, original, outcome_only=True)
+
+    @transaction
     def attachments(self, db: Connection, job_id: str) -> list[Attachment]:
         return _attachments(db, job_id)
 
@@ -148,6 +165,10 @@ def insert_event(db: Connection, job_id: str, event: Event) -> bool:
                    ON CONFLICT (day) DO UPDATE SET tokens = spending.tokens + :tokens"""
         sql(db, query, day=date.today().isoformat(), tokens=tokens)
     return bool(added.rowcount)
+
+
+def _mark(db: Connection, job_id: str, cache_key: str) -> None:
+    sql(db, "UPDATE jobs SET cache_key = :key WHERE id = :id", id=job_id, key=cache_key)
 
 
 def _events(db: Connection, job_id: str, outcome_only: bool = False) -> list[Event]:

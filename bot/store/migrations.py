@@ -19,8 +19,10 @@ MIGRATIONS = [
             starts INTEGER NOT NULL DEFAULT 0,
             failures INTEGER NOT NULL DEFAULT 0,
             suspicions INTEGER NOT NULL DEFAULT 0,
+            cache_key TEXT,
             body TEXT NOT NULL
         )""",
+        "CREATE INDEX jobs_by_cache_key ON jobs (cache_key, created) WHERE cache_key IS NOT NULL",
         "CREATE INDEX jobs_by_conversation ON jobs (conversation, created)",
         "CREATE INDEX jobs_by_asker ON jobs (asker, created)",
         "CREATE INDEX jobs_unfinished ON jobs (conversation, created) WHERE finished IS NULL",

@@ -1,0 +1,93 @@
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import count
+
+import pytest
+
+from adapters.job import Job
+from agents.knowledge.folder import Audience
+from agents.question import Attachment, Question, Turn
+from bot.cache import AnswerCache
+from tests.fakes.model import failure, faithful, fault, plan, verdict
+from tests.fakes.slack import BOB
+from tests.jobs.support import idle, keys
+from tests.support import REMOTE, write_files
+
+ASKED = Question(REMOTE)
+
+
+@pytest.fixture
+def is_repeated(journal, settings, team, model):
+    """Answer a question, and say whether that was done with no model call."""
+    numbers = count()
+
+    async def is_repeated(question=ASKED, **tables):
+        tables["jobs"] = {"cache": True}
+        name = str(next(numbers))
+        who = {"platform": "slack", "user": "U1", "private": False, "address": {}}
+        await journal.add_job(Job(id=name, conversation=name, text=question.text, **who))
+        cache, paid = AnswerCache(journal, settings(**tables)), len(model.calls)
+        async for event in cache.answer(name, question, await team(model.environ, **tables), {}):
+            await journal.add_event(name, event)
+        return len(model.calls) == paid
+
+    return is_repeated
+
+
+async def test_a_repeat_posts_only_the_conclusion_until_voted_down(start, slack, model, journal):
+    await start(cache=True)
+    *_, first = await slack.answered(await slack.mention(REMOTE))
+    await idle(journal)
+    paid = len(model.calls)
+
+    again = await slack.answered(await slack.mention(f"　{REMOTE.replace('?', '？')}", user=BOB))
+    assert keys(again) == ["conclusion"] and again[0].shown == first.shown
+    assert len(model.calls) == paid
+
+    await slack.press(again[0], "unhelpful", user=BOB)
+    assert len(await slack.answered(await slack.mention(REMOTE))) == 4
+
+
+async def test_only_the_very_same_question_is_a_repeat(is_repeated):
+    assert not await is_repeated()
+    for difference in (
+        {"audience": Audience(private=True)},
+        {"audience": Audience(private=True, groups=frozenset({"S1"}))},
+        {"today": date.today() + timedelta(days=1)},
+        {"history": [Turn("パートタイマーです。", ())]},
+        {"attachments": [Attachment("notes.txt", b"notes")]},
+    ):
+        assert not await is_repeated(replace(ASKED, **difference)), difference
+    assert await is_repeated()
+
+
+async def test_new_settings_or_documents_make_a_new_answer(is_repeated, docs):
+    await is_repeated()
+    assert not await is_repeated(answers={"max_length": 1000})
+    write_files(docs, {"rules/new.md": "# 新しい規程\n\n社員証を携帯する。"})
+    assert not await is_repeated()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        {"planner": plan("rules", "sales", personal=True)},
+        {"planner": lambda call: failure(400)},
+        {"sales": lambda call: failure(400)},
+        {"checker": lambda call: failure(400)},
+        {"checker": [verdict(fault("sales")), faithful]},
+    ],
+)
+async def test_a_personal_or_degraded_answer_is_not_repeated(is_repeated, model, script):
+    model.script |= script
+    private = replace(ASKED, audience=Audience(private=True))
+    await is_repeated(private)
+    assert not await is_repeated(private)
+
+
+async def test_an_expert_with_tools_is_asked_every_time(is_repeated, monkeypatch, tmp_path):
+    write_files(tmp_path, {"desk_tools.py": "def seats() -> int:\n    return 3\n"})
+    monkeypatch.syspath_prepend(tmp_path)
+    experts = {"sales": {"docs": ["docs/sales"], "tools": ["desk_tools:seats"]}}
+    await is_repeated(experts=experts)
+    assert not await is_repeated(experts=experts)
