@@ -17,6 +17,7 @@ DOCUMENT_WEIGHT = 0.3  # of the best score in the same document
 ARTICLE_BONUS = 0.5
 LANGUAGE_BONUS = 0.04
 RELATED_COSINE = 0.2  # below this, a passage that shares no word is no hit at all
+NEAR_BEST = 0.85  # of the best strong score: further down, a passage only shares the subject
 SMALL_LIBRARY, LARGE_LIBRARY = 300, 10_000  # passages: between them, more is asked of a match
 
 
@@ -55,6 +56,8 @@ def rank(
     best = _top(scores, related.nonzero()[0], limit)
     if len(best) and strong[best[0]] and familiar[best[0]]:
         strong &= familiar  # so that a rule is not quoted again in translation
+    if calibrated and queries[0].vector is not None:
+        strong &= scores >= NEAR_BEST * scores[strong].max(initial=0)
     return [Ranked(*_place(int(at), shelves), float(scores[at]), bool(strong[at])) for at in best]
 
 
