@@ -10,9 +10,10 @@ from pydantic import Field
 
 from adapters.job import Gone
 from adapters.post import Button, Post
-from adapters.posts import conclusion_post, post_for, progress_post
+from adapters.posts import conclusion_post, post_for
+from adapters.progress import Progress
 from adapters.thread import Thread
-from agents.events import Conclusion, Event, File, Reply, Started
+from agents.events import Conclusion, Event, File, Reply
 from agents.records import Options
 
 log = logging.getLogger(__name__)
@@ -81,10 +82,10 @@ async def _conclude(
     buttons: Buttons,
 ) -> None:
     for correction in () if options.conclusion_only else conclusion.corrections:
-        await _best_effort(thread.put, correction)
+        await _best_effort(thread.revise, correction)
     post = replace(conclusion_post(conclusion), buttons=buttons(events, conclusion))
     if conclusion.replaces and not options.conclusion_only:
-        await thread.put(conclusion.replaces, post)  # the same words are not posted twice
+        await thread.revise(conclusion.replaces, post)  # the same words are not posted twice
     else:
         await thread.add(conclusion.key, post)
     for file in events:  # last, because a file shows up late
@@ -92,7 +93,7 @@ async def _conclude(
             await thread.add(file.key, Post("notice", file.language, file.name, file=file))
 
 
-async def _best_effort(show: Callable[[str, Post], Awaitable[str]], event: Event) -> None:
+async def _best_effort(show: Callable[[str, Post], Awaitable[object]], event: Event) -> None:
     try:
         if post := post_for(event):
             await show(event.key, post)
@@ -100,52 +101,3 @@ async def _best_effort(show: Callable[[str, Post], Awaitable[str]], event: Event
         raise
     except Exception as error:
         log.warning("%s was not posted, but the conclusion may still be: %s", event.key, error)
-
-
-class Progress:
-    """The one message that is edited in place. Edits are best effort, and hold up no post."""
-
-    def __init__(self, thread: Thread, interval: float) -> None:
-        self._thread = thread
-        self._interval = interval
-        self.events: list[Event] = []
-        self._changed = asyncio.Event()
-        self._concluded = asyncio.Event()
-        self._editor: asyncio.Task[None] | None = None
-
-    async def show(self, event: Event) -> None:
-        self.events.append(event)
-        if isinstance(event, Started):
-            await self._put()  # awaited only this once, to stand first in the thread
-            self._editor = asyncio.create_task(self._keep_editing())
-        else:
-            self._changed.set()
-
-    async def finish(self) -> None:
-        self._concluded.set()
-        self._changed.set()
-        if self._editor:
-            await self._editor
-
-    def cancel(self) -> None:
-        if self._editor:
-            self._editor.cancel()
-
-    async def _keep_editing(self) -> None:
-        while not self._concluded.is_set():
-            await self._changed.wait()
-            self._changed.clear()
-            if not isinstance(self.events[-1], Conclusion):
-                await self._put()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._concluded.wait(), self._interval)
-        await self._put()
-
-    async def _put(self) -> None:
-        try:
-            await self._thread.put("progress", progress_post(self.events))
-        except Gone:
-            if not self._editor:
-                raise  # no work is worth starting; later, the next post finds it out
-        except Exception as error:
-            log.warning("The progress message was not updated: %s", error)

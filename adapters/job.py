@@ -1,9 +1,10 @@
 """What an adapter hands over, and what it needs from the rest of the program."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 from agents.events import Event
+from agents.language import Language, language_of
 from agents.records import Record
 
 if TYPE_CHECKING:
@@ -41,6 +42,21 @@ class Job(Record):
     shareable: bool = False  # typed in a channel, though answered in private
     uploads: tuple[Upload, ...] = ()
     press: Press | None = None  # set for a button, which is owed its effect
+    locale: Language = "en"  # of the asker's app, for a message with no words
+    moved_from: str | None = None  # the id of the job in a channel that this one goes on with
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.text) if has_words(self.text) else self.locale
+
+    def moved_to(self, conversation: str, address: dict[str, Any]) -> Self:
+        """The same message, as a new job in the asker's DM."""
+        ids = {"id": f"{self.id}-private", "moved_from": self.id, "conversation": conversation}
+        return self.model_copy(update=ids | {"private": True, "address": address})
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 Submit = Callable[[Job], Awaitable[None]]
@@ -108,7 +124,7 @@ class Platform(Protocol):
         """Raises Unreadable, with the cause."""
 
     async def in_private(self, job: Job) -> Job:
-        """The same message, as a new job in the asker's DM."""
+        """Open the asker's DM, and return the job moved to it."""
 
     async def name_of(self, job: Job) -> str:
         """The asker, as a colleague could find them."""
@@ -117,4 +133,4 @@ class Platform(Protocol):
         """The first of these channels or people that is on this platform."""
 
     async def share_thread(self, job: Job) -> "Thread | None":
-        """The channel that a shareable job was typed in."""
+        """The channel that a shareable job was typed in. None if outsiders may read it."""

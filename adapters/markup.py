@@ -30,6 +30,7 @@ _STYLED = re.compile(
     rf"|(?P<link>{URL.pattern})"
 )
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)]) +(.*)")
+_MARKS = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 
 
@@ -37,6 +38,11 @@ _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 class Span:
     text: str
     style: Style = "plain"
+
+    @property
+    def marked(self) -> str:
+        """An edit keeps its marks, for where colour and strike-through do not show."""
+        return _MARKS.get(self.style, "{}").format(self.text)
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,10 @@ def parse(text: str) -> list[Line | Table]:
 def plain(text: str) -> str:
     """For notifications, and for a platform that refuses the rich form."""
     return "\n".join(map(plain_block, parse(text)))
+
+
+def as_quote(text: str) -> str:
+    return "\n".join(f"> {line}" for line in text.splitlines())
 
 
 def _spelled_out(link: re.Match[str]) -> str:
@@ -137,6 +147,5 @@ def _spans(text: str) -> tuple[Span, ...]:
 def plain_block(block: Line | Table) -> str:
     if isinstance(block, Table):
         return "\n".join(" | ".join(row) for row in block.rows)
-    forms = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
-    text = "".join(forms.get(span.style, "{}").format(span.text) for span in block.spans)
+    text = "".join(span.marked for span in block.spans)
     return ("> " if block.kind == "quote" else "") + block.bullet() + text

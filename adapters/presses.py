@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from uuid import uuid4
 
 from adapters import wording
 from adapters.job import Action, Job, Platform, Press, Store, Submit
+from adapters.markup import as_quote
 from adapters.post import Button, Post
-from adapters.posts import post_for
+from adapters.posts import conclusion_post
 from agents.citations import citation, excerpt
 from agents.events import Citation, Conclusion, Event, Plan, Reply
 from agents.knowledge.folder import Audience
@@ -29,15 +31,15 @@ async def pressed(
     job = await store.job(press.about)
     conclusion = (await store.events(press.about)).get("conclusion")
     if not job or not conclusion:
-        return f"{wording.EXPIRED.ja} / {wording.EXPIRED.en}"
+        return wording.EXPIRED
     if press.action in ("helpful", "unhelpful"):
         await store.rate(job.id, user, press.action == "helpful", reason[:MAX_REASON_CHARS])
         return wording.RATED(conclusion.language)
     if user != job.user:
         return wording.ASKER_ONLY(conclusion.language)
-    # Sharing may be tried again once Sodan is invited. Its post is still made only once.
-    attempt = f"-{uuid4().hex}" if press.action == "share" else ""
-    work = {"id": f"{job.id}/{press.action}{attempt}", "text": "", "uploads": (), "press": press}
+    # Each press is a job, so that one that failed can be repeated. Its post is made only once.
+    attempt = f"{job.id}/{press.action}-{uuid4().hex}"
+    work = {"id": attempt, "text": "", "uploads": (), "press": press}
     await submit(job.model_copy(update=work))
     return None
 
@@ -70,16 +72,15 @@ class Answer:
             outcome = await self._ask_person(platform, confirmed=action == "confirm_ask")
         # The confirmation replaces the preview, and its button with it.
         key = "ask_person" if action == "confirm_ask" else action
-        await (await platform.thread(self.job)).put(key, outcome)
+        await (await platform.thread(self.job)).revise(key, outcome)
 
     async def _share(self, platform: Platform) -> Post:
         language, name = self._language, await platform.name_of(self.job)
-        channel, post = await platform.share_thread(self.job), post_for(self.conclusion)
-        if not channel or not post:
-            return self._notice(wording.NOT_SHARED(language))
-        heading = wording.SHARED_BY(language, name=name)
-        shared = replace(post, heading=heading, text=f"{self._quoted_question}\n\n{post.text}")
+        post, heading = conclusion_post(self.conclusion), wording.SHARED_BY(language, name=name)
+        shared = replace(post, heading=heading, text=f"{as_quote(self.job.text)}\n\n{post.text}")
         try:
+            if not (channel := await platform.share_thread(self.job)):
+                return self._notice(wording.NOT_SHARED_OUTSIDE(language))
             await channel.add("shared", shared)
         except Exception as error:
             log.warning("The answer was not shared: %s", error)
@@ -90,22 +91,21 @@ class Answer:
         language, expert = self._language, self._expert_with_contact
         if not expert or not expert.contact:
             return self._notice(wording.NO_CONTACT(language))
-        unreachable = self._notice(wording.ASK_DIRECTLY(language, contact=expert.contact))
         desk = await platform.contact_thread(self.job, [*expert.forward_to, expert.contact])
         if not desk:
-            return unreachable
+            return self._notice(wording.ASK_DIRECTLY(language, contact=expert.contact))
         asked_by = wording.QUESTION_FROM(language, name=await platform.name_of(self.job))
-        passages = self._company_wide_passages()
-        text = "\n\n".join([f"**{asked_by}**", self._quoted_question, *map(block_quote, passages)])
+        question, passages = as_quote(self.job.text), self._company_wide_passages()
+        text = "\n\n".join([f"**{asked_by}**", question, *map(block_quote, passages)])
         message = Post("notice", language, text, citations=passages)
-        if not confirmed:
-            heading = wording.WILL_SEND(language, contact=expert.contact)
-            return replace(message, heading=heading, buttons=(self._button("confirm_ask"),))
+        preview = replace(message, buttons=(self._button("confirm_ask"),))
+        if not confirmed and await desk.standing("forwarded") is None:
+            return replace(preview, heading=wording.WILL_SEND(language, contact=expert.contact))
         try:
             await desk.add("forwarded", message)
         except Exception as error:
             log.warning("The question did not reach the %s contact: %s", expert.name, error)
-            return unreachable
+            return replace(preview, heading=wording.NOT_SENT(language, contact=expert.contact))
         return replace(message, heading=wording.SENT(language, contact=expert.contact))
 
     def _company_wide_passages(self) -> tuple[Citation, ...]:
@@ -131,11 +131,17 @@ class Answer:
 
     @property
     def _expert_with_contact(self) -> Expert | None:
-        """One that answered, else one that was consulted."""
+        """The one whose documents the conclusion rests on, else one that answered or was asked."""
         names = [e.expert for e in self.events if isinstance(e, Reply) and e.citations]
         names += [name for e in self.events if isinstance(e, Plan) for name in e.experts]
-        experts = filter(None, map(self.team.experts.get, names))
-        return next((expert for expert in experts if expert.contact), None)
+        experts = [e for e in map(self.team.experts.get, names) if e and e.contact]
+        owners = (
+            expert
+            for cited in self.conclusion.citations
+            for expert in experts
+            if any(folder.name == cited.folder for folder in expert.folders)
+        )
+        return next(chain(owners, experts), None)
 
     @property
     def _is_personal(self) -> bool:
@@ -144,10 +150,6 @@ class Answer:
     @property
     def _company_wide(self) -> set[str]:
         return {folder.name for folder in self.team.folders_open_to(Audience())}
-
-    @property
-    def _quoted_question(self) -> str:
-        return "\n".join(f"> {line}" for line in self.job.text.splitlines())
 
     @property
     def _language(self) -> Language:

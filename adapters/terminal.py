@@ -12,7 +12,6 @@ from adapters.post import Post
 from adapters.posts import post_for, progress_post, source_name
 from agents.events import Conclusion, Event, Started
 
-_FORMS = {"inserted": "<++{}++>", "deleted": "<--{}-->"}
 _STYLES = {
     "bold": "bold",
     "code": "cyan",
@@ -78,7 +77,5 @@ def _block(block: markup.Line | markup.Table) -> RenderableType:
             grid.add_row(*map(Text, row))
         return grid
     lead = ("│ " if block.kind == "quote" else "") + block.bullet()
-    spans = [
-        (_FORMS.get(s.style, "{}").format(s.text), _STYLES.get(s.style, "")) for s in block.spans
-    ]
+    spans = [(span.marked, _STYLES.get(span.style, "")) for span in block.spans]
     return Text.assemble((lead, "dim"), *spans)

@@ -1,9 +1,19 @@
 """Posting each thing once, however often a job is run."""
 
+import logging
 from typing import Protocol
+from zlib import crc32
 
-from adapters.job import Store
+from adapters.job import Gone, Store
 from adapters.post import Post
+
+log = logging.getLogger(__name__)
+
+_WITHDRAWN = "withdrawn"  # recorded as a post is, so that every replica and later run sees it
+
+
+class NotEditable(Exception):
+    """The platform gave the message no id."""
 
 
 class Place(Protocol):
@@ -20,9 +30,17 @@ class Place(Protocol):
         """As `send`, for a post that may have arrived already, whole or in part. Where the
         platform cannot say, post it: twice is better than never."""
 
-    async def edit(self, message_id: str, post: Post) -> None: ...
+    async def edit(self, message_id: str, post: Post) -> None:
+        """Raises NotEditable, rather than leave the old words standing in silence."""
 
     async def delete(self, message_id: str) -> None: ...
+
+
+async def withdraw(job_id: str, store: Store) -> None:
+    """A message was deleted. If it was a question, nothing more is posted for it."""
+    if await store.job(job_id):
+        await store.claim_post(job_id, _WITHDRAWN)
+        await store.record_message(job_id, _WITHDRAWN, "")
 
 
 class Thread:
@@ -39,15 +57,36 @@ class Thread:
             await self._place.edit(message_id, post)
         return message_id
 
+    async def revise(self, key: str, post: Post) -> None:
+        """As `put`, for words that must be seen: if the edit fails, they are posted anew."""
+        message_id, is_new = await self._once(key, post)
+        if is_new:
+            return
+        await self._check_wanted()
+        try:
+            await self._place.edit(message_id, post)
+        except Gone:
+            raise
+        except Exception as error:
+            log.warning("%s could not be edited (%r), so it is posted anew", key, error)
+            await self.add(f"{key}:{crc32((post.heading + post.text).encode()):x}", post)
+
     async def add(self, key: str, post: Post) -> str:
         """Post, unless something stands under this key: it may have been corrected since."""
         return (await self._once(key, post))[0]
 
     async def remove(self, key: str) -> None:
         """Delete what stands under this key, whichever run of the job posted it."""
-        standing = self._posted.get(key) or (await self._store.claim_post(self._job_id, key))[1]
-        if standing:
+        if standing := await self.standing(key):
             await self._place.delete(standing)
+
+    async def standing(self, key: str) -> str | None:
+        """The id of what was posted under this key. Empty if the platform gave it none."""
+        return self._posted.get(key) or (await self._store.claim_post(self._job_id, key))[1]
+
+    async def _check_wanted(self) -> None:
+        if await self.standing(_WITHDRAWN) is not None:
+            raise Gone("The question was deleted")
 
     async def _once(self, key: str, post: Post) -> tuple[str, bool]:
         if key in self._posted:
@@ -55,6 +94,7 @@ class Thread:
         first_try, standing = await self._store.claim_post(self._job_id, key)
         ours = None
         if standing is None:
+            await self._check_wanted()
             send = self._place.send if first_try else self._place.resend
             ours = await send(post, f"{self._job_id}/{key}")
             standing = await self._store.record_message(self._job_id, key, ours)
@@ -62,4 +102,4 @@ class Thread:
             if surplus := [part for part in ours.split() if part not in standing.split()]:
                 await self._place.delete(" ".join(surplus))
         self._posted[key] = standing
-        return standing, first_try and standing == ours
+        return standing, standing == ours

@@ -1,18 +1,20 @@
 """From the files on a message to attachments, each readable or with the reason why not."""
 
+from collections.abc import AsyncIterable
+
 from adapters import wording
 from adapters.delivery import ChatOptions
 from adapters.job import Job, Platform, Upload
 from agents.knowledge.readers import KINDS, check
 from agents.knowledge.readers.document import Unreadable
-from agents.language import language_of
+from agents.language import Language
 from agents.question import Attachment
 
 MAX_FILES = 5
 
 
 async def fetched(job: Job, platform: Platform, options: ChatOptions) -> list[Attachment]:
-    language, limit = language_of(job.text), options.attachment_mb
+    language, limit = job.language, options.attachment_mb
 
     async def fetch(position: int, upload: Upload) -> Attachment:
         try:
@@ -29,3 +31,13 @@ async def fetched(job: Job, platform: Platform, options: ChatOptions) -> list[At
         return Attachment(upload.name, data)
 
     return [await fetch(position, upload) for position, upload in enumerate(job.uploads)]
+
+
+async def read_at_most(chunks: AsyncIterable[bytes], max_bytes: int, language: Language) -> bytes:
+    """The size that a message states for its file is only a claim."""
+    data = bytearray()
+    async for chunk in chunks:
+        data += chunk
+        if len(data) > max_bytes:
+            raise Unreadable(wording.FILE_TOO_BIG(language, limit=round(max_bytes / 2**20, 3)))
+    return bytes(data)

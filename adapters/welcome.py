@@ -5,7 +5,7 @@ from collections.abc import Callable
 from adapters import wording
 from adapters.post import Post
 from agents.knowledge.folder import Audience
-from agents.language import Language
+from agents.language import Language, language_of
 from agents.team import Team
 from agents.wording import HELP
 
@@ -19,8 +19,9 @@ def welcome(team: Team, language: Language) -> Post:
     known, updates = [], []
     for expert in team.experts.values():
         overview = team.library.overview(expert.folders_open_to(Audience()))
-        if titles := list(overview.titles):
-            some = ", ".join(titles[:MAX_TITLES]) + (" …" if len(titles) > MAX_TITLES else "")
+        if titles := sorted(overview.titles, key=lambda title: language_of(title) != language):
+            some = wording.COMMA(language).join(titles[:MAX_TITLES])
+            some += " …" if len(titles) > MAX_TITLES else ""
             known.append(
                 wording.KNOWS(language, title=expert.title(language), count=len(titles), some=some)
             )

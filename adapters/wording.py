@@ -58,7 +58,8 @@ BUTTONS = {
 RATED = Phrase(ja="フィードバックをありがとうございます。", en="Thank you for the feedback.")
 WHAT_WAS_WRONG = Phrase(ja="どこが問題でしたか?（任意）", en="What was wrong? (optional)")
 SEND = Phrase(ja="送信", en="Send")
-EXPIRED = Phrase(ja="この回答の保存期間は過ぎました。", en="This answer is no longer stored.")
+# In both languages, since the answer's own is forgotten with it.
+EXPIRED = "この回答の保存期間は過ぎました。 / This answer is no longer stored."
 ASKER_ONLY = Phrase(
     ja="このボタンは質問した方だけが使えます。", en="Only the person who asked can use this button."
 )
@@ -68,12 +69,21 @@ NOT_ALLOWED = Phrase(
 SHARED_BY = Phrase(ja="{name} さんが共有しました", en="Shared by {name}")
 SHARED = Phrase(ja="チャンネルに共有しました。", en="Shared to the channel.")
 NOT_SHARED = Phrase(
-    ja="そのチャンネルには投稿できませんでした。Sodanをチャンネルに招待してください。",
-    en="I could not post in that channel. Please invite Sodan to it.",
+    ja="そのチャンネルに投稿できませんでした。Sodanが招待されているかを確かめて、"
+    "もう一度押してください。",
+    en="I could not post in that channel. Check that Sodan has been invited, and press again.",
+)
+NOT_SHARED_OUTSIDE = Phrase(
+    ja="そのチャンネルは社外の組織と共有されているため、投稿しませんでした。",
+    en="That channel is shared with another organisation, so I have not posted there.",
 )
 QUESTION_FROM = Phrase(ja="{name} さんからの質問", en="A question from {name}")
 WILL_SEND = Phrase(ja="次の内容を {contact} に送ります", en="This will be sent to {contact}")
 SENT = Phrase(ja="{contact} に送りました", en="Sent to {contact}")
+NOT_SENT = Phrase(
+    ja="{contact} に送れませんでした。もう一度押すか、直接お問い合わせください",
+    en="This did not reach {contact}. Press again, or ask them directly",
+)
 ASK_DIRECTLY = Phrase(
     ja="ここからは送れないため、{contact} に直接お問い合わせください。",
     en="I cannot send it from here. Please ask {contact} directly.",
@@ -97,6 +107,7 @@ TOO_MANY_FILES = Phrase(
 WELCOME = Phrase(ja="Sodan（相談）へようこそ", en="Welcome to Sodan")
 WHAT_I_KNOW = Phrase(ja="**読んでいる文書**", en="**What I know**")
 KNOWS = Phrase(ja="- {title}（{count}件）: {some}", en="- {title} ({count}): {some}")
+COMMA = Phrase(ja="、", en=", ")
 UPDATED = Phrase(ja="最終更新: {date}", en="Last updated: {date}")
 WHO_CAN_SEE = Phrase(
     ja="**質問が見える人**\n"

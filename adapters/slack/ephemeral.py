@@ -9,6 +9,7 @@ from adapters.post import Post
 from adapters.slack.api import Refused
 from adapters.slack.messages import messages_for
 from adapters.slack.text import escaped
+from adapters.thread import NotEditable
 
 
 @dataclass(frozen=True)
@@ -40,4 +41,4 @@ class EphemeralPlace:
         """It goes by itself, when the asker reloads Slack."""
 
     async def edit(self, message_id: str, post: Post) -> None:
-        """An ephemeral message has no id to edit it by."""
+        raise NotEditable

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from aiohttp import ClientError
 from yarl import URL
 
-from adapters import wording as shared_wording
 from adapters.job import Upload
 from adapters.slack import wording
 from adapters.slack.api import Api, Json, Unreachable
+from adapters.uploads import read_at_most
 from agents.events import File
 from agents.knowledge.readers.document import Unreadable
 from agents.language import Language
@@ -47,12 +47,7 @@ async def download(api: Api, upload: Upload, max_bytes: int, language: Language)
             is_page = response.content_type == "text/html" and ".htm" not in upload.name.lower()
             if response.status != 200 or is_page:
                 raise withheld
-            data = bytearray()
-            async for chunk in response.content.iter_any():
-                data += chunk
-                if len(data) > max_bytes:
-                    raise Unreadable(shared_wording.FILE_TOO_BIG(language, limit=max_bytes / 2**20))
-            return bytes(data)
+            return await read_at_most(response.content.iter_any(), max_bytes, language)
 
     try:
         return await api.retried(lambda: _transfer(fetch()))

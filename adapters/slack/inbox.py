@@ -2,30 +2,27 @@
 
 import asyncio
 import logging
-from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from adapters.delivery import ChatOptions
-from adapters.job import Gone, Job, Store, Submit
+from adapters.job import Gone, Job, Store, Submit, has_words
 from adapters.post import Post
 from adapters.slack import wording
 from adapters.slack.api import QUICK_SECONDS, Api, Json, SlackError
 from adapters.slack.conversations import channel_info
 from adapters.slack.files import upload_from
-from adapters.slack.people import full_name, names_of
+from adapters.slack.people import full_name, language_for, names_of
 from adapters.slack.place import SlackPlace
 from adapters.slack.talk import Talk, by_a_person
 from adapters.slack.text import as_typed, mentioned, quoted
-from adapters.thread import Thread
+from adapters.thread import Thread, withdraw
 from agents.guesswork import sounds_personal
-from agents.language import language_of
 
 log = logging.getLogger(__name__)
 
 NAME = "slack"
-MAX_DELETED = 1000
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,6 @@ class Inbox:
     options: ChatOptions
     talk: Talk
     team: str
-    deleted: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_DELETED))  # job ids
 
     def listen(self, app: AsyncApp) -> None:
         app.event("app_mention")(self.message)
@@ -48,7 +44,7 @@ class Inbox:
 
     async def message(self, event: Json, body: Json) -> None:
         if ts := _deleted_ts(event):
-            self.deleted.append(self.id(event["channel"], ts))
+            await withdraw(self.id(event["channel"], ts), self.store)
         if not by_a_person(event):
             return
         text, direct = event.get("text") or "", event.get("channel_type") == "im"
@@ -58,18 +54,20 @@ class Inbox:
         called = direct or self.talk.bot in mentioned(text)
         if not (called or (thread_ts != ts and await self.talk.follows_up(event, conversation))):
             return
-        uploads = await asyncio.gather(*(upload_from(self.api, f) for f in event.get("files", [])))
+        fetching = asyncio.gather(*(upload_from(self.api, file) for file in event.get("files", [])))
+        typed, uploads = await asyncio.gather(self._typed(text), fetching)
         job = Job(
             # Not the event's id: one message raises several events, and more when it is edited.
             id=self.id(channel, ts),
             platform=NAME,
             conversation=conversation,
             user=user,
-            text=await self._typed(text),
+            text=typed,
             private=direct,
             address={"channel": channel, "thread_ts": thread_ts, "ts": ts},
             external=bool(body.get("is_ext_shared_channel")),
             uploads=tuple(uploads),
+            locale="en" if has_words(typed) else await language_for(self.api, user),
         )
         await self.submit(job)
 
@@ -99,11 +97,11 @@ class Inbox:
         if self.options.command_in_channel and may_be_public:
             job = await self._in_channel(job, typed_in, name)
         await self.submit(job)
-        await ack(wording.SEE_DM(language_of(text)) if job.private else "")
+        await ack(wording.SEE_DM(job.language) if job.private else "")
 
     async def _in_channel(self, job: Job, channel: str, name: str) -> Job:
         """The question is posted now, because its thread names the conversation."""
-        language = language_of(job.text)
+        language = job.language
         question = Post("notice", language, quoted(job.text), wording.ASKED(language, name=name))
         top = Thread(job.id, SlackPlace(self.api, channel), self.store)
         try:

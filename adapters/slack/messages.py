@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from adapters.abridging import abridged
 from adapters.markup import Line, Span, Table, parse, plain, plain_block
 from adapters.post import Post
 from adapters.posts import source_name
@@ -78,7 +79,7 @@ def _source(citation: Citation, post: Post) -> list[SmallPrint]:
     shown = _one_line(post.text.replace("\n> ", "\n"))
     has_rows = "\n|" in f"\n{citation.quote}"  # a table on one line cannot be read
     if post.kind == "conclusion" and quote not in shown and not (has_rows and "\n|" in post.text):
-        name += wording.QUOTED(post.language, quote=quote)
+        name += wording.QUOTED(post.language, quote=abridged(citation, post.text))
     return _small_print(f"{marker} {name}", url)
 
 

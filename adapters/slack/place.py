@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
@@ -30,7 +30,6 @@ class SlackPlace:
     api: Api
     channel: str
     thread_ts: str | None = None
-    withdrawn: Callable[[], bool] = lambda: False  # whether the question has been deleted
 
     async def send(self, post: Post, tag: str) -> str:
         with self._while_wanted():
@@ -61,8 +60,6 @@ class SlackPlace:
 
     @contextmanager
     def _while_wanted(self) -> Iterator[None]:
-        if self.withdrawn():
-            raise Gone
         try:
             yield
         except Refused as error:

@@ -41,6 +41,8 @@ class Talk:
 
     async def before(self, job: Job) -> str:
         """What people had said to each other. Questions to Sodan are in its history already."""
+        if job.moved_from:
+            job = await self.store.job(job.moved_from) or job
         ts, thread_ts = job.address.get("ts"), job.address.get("thread_ts")
         if job.private or ts in (None, thread_ts):
             return ""

@@ -7,6 +7,8 @@ from html import escape
 from itertools import accumulate
 from typing import Any
 
+from adapters.markup import as_quote
+
 QUOTED_CHARS = 1000
 
 _CONTROL = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
@@ -26,7 +28,7 @@ def addresses_someone(message: Mapping[str, Any]) -> bool:
 def quoted(question: str) -> str:
     """The start of a question, to head its thread."""
     start = question[:QUOTED_CHARS] + ("…" if len(question) > QUOTED_CHARS else "")
-    return "\n".join(f"> {line}" for line in start.splitlines()[:20])
+    return as_quote("\n".join(start.splitlines()[:20]))
 
 
 def as_typed(text: str, bot: str, names: Mapping[str, str]) -> str:

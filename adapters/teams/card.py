@@ -10,7 +10,7 @@ from typing import Any
 from adapters.markup import Line, Span, Table
 from adapters.post import Button
 from adapters.presses import MAX_REASON_CHARS
-from adapters.teams.layout import Block, Excerpt, Footnote, Note, address, lead, shown
+from adapters.teams.layout import Block, Excerpt, Footnote, Note, address, lead
 from adapters.teams.wording import EXCERPTS
 from adapters.wording import SEND, WHAT_WAS_WRONG
 from agents.language import Language
@@ -86,7 +86,7 @@ def _rich_text(*spans: Span) -> Json:
 
 
 def _run(span: Span) -> Json:
-    text = shown(span).replace("{{", "{\u2060{")  # or the card would evaluate {{DATE(...)}}
+    text = span.marked.replace("{{", "{\u2060{")  # or the card would evaluate {{DATE(...)}}
     run = {"type": "TextRun", "text": text, **_STYLES.get(span.style, {})}
     if isinstance(span, Note):
         run["isSubtle"] = True

@@ -29,7 +29,7 @@ async def settle(consent: Consent, activity: Activity, chat: Conversation, store
     job = await store.job(consent.job_id)
     file = (await store.events(consent.job_id)).get(consent.key)
     if not job or not isinstance(file, File):
-        await chat.send(Post("notice", "ja", f"{EXPIRED.ja} / {EXPIRED.en}"), "")
+        await chat.send(Post("notice", "ja", EXPIRED), "")
         return
     if sender(activity) != job.user:
         return

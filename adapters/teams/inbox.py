@@ -1,7 +1,6 @@
 """The route that Teams calls, and what each kind of activity leads to."""
 
 import logging
-from collections import deque
 from functools import partial
 
 from aiohttp import web
@@ -19,11 +18,10 @@ from adapters.teams.consent import Consent, settle
 from adapters.teams.errands import Errands
 from adapters.teams.gate import DevGate, Gate
 from adapters.teams.place import Conversation
+from adapters.thread import withdraw
 from adapters.welcome import Welcome
 
 log = logging.getLogger(__name__)
-
-MAX_WITHDRAWN = 1000
 
 
 class Inbox:
@@ -47,7 +45,6 @@ class Inbox:
         self._store = store
         self._welcome = welcome
         self.errands = Errands()
-        self.withdrawn: deque[str] = deque(maxlen=MAX_WITHDRAWN)  # jobs whose question was deleted
 
     async def receive(self, request: web.Request) -> web.Response:
         activity = await _activity(request)
@@ -65,7 +62,7 @@ class Inbox:
                 raise web.HTTPBadRequest(text="A message needs an id.")
             await self._submit(incoming.job_for(activity, self._platform))
         elif activity.type == "messageDelete":
-            self.withdrawn.append(incoming.job_id(activity, self._platform))
+            await withdraw(incoming.job_id(activity, self._platform), self._store)
         elif incoming.is_installation(activity):
             name = f"welcome {incoming.sender(activity)}"
             self.errands.start(name, partial(self._greet, activity))

@@ -10,7 +10,7 @@ from botbuilder.schema import Activity
 
 from adapters.job import Job
 from adapters.teams.attachments import quoted, uploads
-from agents.language import Language, language_of
+from agents.language import Language
 
 _BOT_ID_PREFIX = "28:"
 _TAG = re.compile(r"</?(?:at|quoted)(?: [^<>]{0,100})?>")
@@ -63,7 +63,7 @@ def job_id(activity: Activity, platform: str) -> str:
 
 def job_for(activity: Activity, platform: str) -> Job:
     text, reference = _typed_text(activity), TurnContext.get_conversation_reference(activity)
-    return Job(
+    job = Job(
         id=job_id(activity, platform),
         platform=platform,
         # A channel's conversation id ends ";messageid=<root>", so whole it names one thread.
@@ -73,8 +73,9 @@ def job_for(activity: Activity, platform: str) -> Job:
         private=_is_private(activity),
         address={**reference.serialize(), "quoted": storable(quoted(activity))},
         external=_in_shared_channel(activity),
-        uploads=tuple(uploads(activity, language_of(text) if text else languages(activity)[0])),
+        locale=languages(activity)[0],
     )
+    return job.model_copy(update={"uploads": tuple(uploads(activity, job.language))})
 
 
 def _is_private(activity: Activity) -> bool:

@@ -16,7 +16,6 @@ Block = Line | Table
 QUOTE_CHARS = 240
 _GAP = Line(())
 _BREAKS = [re.compile(r"(?s).*(?:[。！？]|[.!?] )"), re.compile(r"(?s).*[\s、]")]  # best first
-_MARKED = {"inserted": "<++{}++>", "deleted": "<--{}-->"}  # not every client strikes through
 
 
 @dataclass(frozen=True)
@@ -54,10 +53,6 @@ def blocks_of(post: Post) -> list[Block]:
 def lead(line: Line) -> str:
     """Lists are drawn by hand, since the phone clients have none."""
     return line.bullet("\u3000")
-
-
-def shown(span: Span) -> str:
-    return _MARKED.get(span.style, "{}").format(span.text)
 
 
 def address(span: Span) -> str:

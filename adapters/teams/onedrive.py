@@ -7,7 +7,7 @@ from aiohttp import ClientError, ClientSession, ClientTimeout
 
 from adapters.teams import wording
 from adapters.teams.gate import is_loopback
-from adapters.wording import FILE_TOO_BIG
+from adapters.uploads import read_at_most
 from agents.knowledge.readers.document import Unreadable
 from agents.language import Language
 
@@ -28,15 +28,10 @@ def is_file_host(url: str, service_url: str) -> bool:
 async def download(url: str, service_url: str, max_bytes: int, language: Language) -> bytes:
     if not is_file_host(url, service_url):
         raise Unreadable(wording.FOREIGN_HOST(language))
-    data = bytearray()
     try:
         async with _session(url) as session, session.get(url, allow_redirects=False) as response:
             if response.status == 200:
-                async for chunk in response.content.iter_any():
-                    data += chunk
-                    if len(data) > max_bytes:
-                        raise Unreadable(FILE_TOO_BIG(language, limit=round(max_bytes / 2**20, 3)))
-                return bytes(data)
+                return await read_at_most(response.content.iter_any(), max_bytes, language)
             log.warning("Teams: a download was answered with %s", response.status)
     except (ClientError, TimeoutError) as error:  # its text would show the address
         log.warning("Teams: a download failed (%s)", type(error).__name__)

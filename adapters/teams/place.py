@@ -1,16 +1,15 @@
 """Posting in one chat or channel thread."""
 
 import logging
-from collections.abc import Callable
 from itertools import zip_longest
 
 from botbuilder.core import TurnContext
 from botbuilder.schema import Activity, ConversationReference
 
-from adapters.job import Gone
 from adapters.post import Post
 from adapters.teams.connector import CallFailed, Connector
 from adapters.teams.messages import Message, file_offer, messages_for
+from adapters.thread import NotEditable
 
 log = logging.getLogger(__name__)
 
@@ -23,15 +22,9 @@ class Conversation:
     A message that Teams accepted without giving an id has an empty one, and cannot be edited.
     """
 
-    def __init__(
-        self,
-        reference: ConversationReference,
-        connector: Connector,
-        withdrawn: Callable[[], bool] = lambda: False,
-    ) -> None:
+    def __init__(self, reference: ConversationReference, connector: Connector) -> None:
         self._reference = reference
         self._connector = connector
-        self._withdrawn = withdrawn
 
     async def send(self, post: Post, tag: str) -> str:
         if post.file:
@@ -43,10 +36,12 @@ class Conversation:
         return await self.send(post, tag)
 
     async def edit(self, message_id: str, post: Post) -> None:
-        for part_id, message in zip_longest(message_id.split(" "), messages_for(post)):
-            if message and part_id != "":
+        if "" in (part_ids := message_id.split(" ")):
+            raise NotEditable
+        for part_id, message in zip_longest(part_ids, messages_for(post)):
+            if message:
                 await self.put(message, part_id)
-            elif part_id:
+            else:
                 await self.delete(part_id)
 
     async def delete(self, message_id: str) -> None:
@@ -58,8 +53,6 @@ class Conversation:
                     raise
 
     async def put(self, message: Message, replacing: str | None = None) -> str:
-        if self._withdrawn():
-            raise Gone("The question was deleted")
         try:
             return await self._write(message.rich, replacing)
         except CallFailed as failure:

@@ -26,7 +26,6 @@ from adapters.teams.registration import Registration
 from adapters.thread import Thread
 from adapters.welcome import Welcome
 from agents.knowledge.readers.document import Unreadable
-from agents.language import language_of
 
 log = logging.getLogger(__name__)
 
@@ -72,28 +71,21 @@ class Teams:
         await self._connector.close()
 
     async def thread(self, job: Job) -> Thread:
-        place = Conversation(_origin(job), self._connector, lambda: job.id in self._inbox.withdrawn)
-        return Thread(job.id, place, self._store)
+        return Thread(job.id, Conversation(_origin(job), self._connector), self._store)
 
     async def surroundings(self, job: Job) -> str:
         """Only what the asker quoted. The rest of a thread would take Microsoft Graph."""
         return str(job.address.get("quoted", ""))
 
     async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
-        language = language_of(job.text)
         if not (url := upload.source.get("url")):
-            raise Unreadable(wording.ONLY_IN_CHAT(language))
-        return await onedrive.download(url, job.address["serviceUrl"], max_bytes, language)
+            raise Unreadable(wording.ONLY_IN_CHAT(job.language))
+        return await onedrive.download(url, job.address["serviceUrl"], max_bytes, job.language)
 
     async def in_private(self, job: Job) -> Job:
         chat = await self._chat_with(_origin(job).user, job)
-        moved = {
-            "id": f"{job.id}-private",
-            "conversation": f"{self.name}:{chat.conversation.id}",
-            "private": True,
-            "address": {**chat.serialize(), "quoted": await self.surroundings(job)},
-        }
-        return job.model_copy(update=moved)
+        address = {**chat.serialize(), "quoted": await self.surroundings(job)}
+        return job.moved_to(f"{self.name}:{chat.conversation.id}", address)
 
     async def name_of(self, job: Job) -> str:
         return _origin(job).user.name or job.user

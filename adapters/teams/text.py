@@ -10,7 +10,7 @@ from html import escape
 from itertools import groupby
 
 from adapters.markup import Line, Span, Table
-from adapters.teams.layout import Block, address, lead, shown
+from adapters.teams.layout import Block, address, lead
 
 _TAGS = {"bold": "strong", "code": "code", "inserted": "strong", "deleted": "strike"}
 _MARKUP_START = re.compile(r"<(?=[A-Za-z/!])|\](?=\()")
@@ -41,7 +41,7 @@ def _line(line: Line) -> str:
 
 
 def _element(span: Span) -> str:
-    text = escape(shown(span), quote=False)
+    text = escape(span.marked, quote=False)
     if url := address(span):
         return f'<a href="{escape(url)}">{text}</a>'
     tag = _TAGS.get(span.style)
@@ -57,4 +57,4 @@ def _plain_lines(block: Block) -> list[str]:
 
 def _plain_span(span: Span) -> str:
     url = address(span)
-    return shown(span) if url in ("", span.text) else f"{span.text} {url} "
+    return span.marked if url in ("", span.text) else f"{span.text} {url} "

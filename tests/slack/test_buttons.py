@@ -100,9 +100,15 @@ async def test_a_person_is_asked_once_and_only_when_the_asker_confirms(company, 
         (BOB, True)
     ] * 2
 
+    slack.fail("chat.postMessage", "restricted_action", when="/forwarded/")
+    await slack.press(preview, "confirm_ask")
+    await idle()
+    assert preview.shown.startswith("#People-Ops に送れませんでした")
+
     stale = copy(preview)
     for _ in range(2):
         await slack.press(stale, "confirm_ask")
+    await slack.press(conclusion, "ask_person")
     await idle()
     [forwarded] = slack.posts(DESK)
     assert previewed == f"次の内容を #People-Ops に送ります\n{forwarded.shown}"
@@ -124,7 +130,9 @@ async def test_a_contact_is_the_first_address_in_reach(company, idle, model, add
     await idle()
     if not channel:
         assert "人事部 に直接お問い合わせください" in slack.replies(question)[-1].shown
-        return
+        slack.channels[channel := "C0ELSEWHERE"].member = True
+        await slack.press(slack.replies(question)[-2], "ask_person")
+        await idle()
     await slack.press(slack.replies(question)[-1], "confirm_ask")
     await idle()
     assert REMOTE in transcript(slack.posts(channel))
@@ -167,12 +175,13 @@ async def test_an_answer_is_shared_once_even_if_sodan_had_first_to_be_invited(sl
 
 
 async def test_nothing_is_shared_with_another_organisation(slack, idle):
-    _, conclusion = await by_command(slack)
+    root, conclusion = await by_command(slack)
     slack.channels[CHANNEL].external = True
     await slack.press(conclusion, "share")
     await slack.command(REMOTE)
     await idle()
     assert not slack.posts(CHANNEL)
+    assert "社外の組織と共有されている" in slack.replies(root)[-1].shown
     later = slack.replies(slack.posts(slack.dm_channel())[-1])[-1]
     assert list(later.buttons) == ["helpful", "unhelpful", "ask_person"]
 
@@ -180,12 +189,14 @@ async def test_nothing_is_shared_with_another_organisation(slack, idle):
 async def test_a_personal_matter_moves_to_a_dm_and_has_no_buttons(connect, model, idle):
     model.script["planner"] = plan("rules", personal=True)
     slack = await connect(answers={"personal_contact": "相談室"})
-    question = await slack.mention("リモートワーク中に上司から暴言を受けています")
+    talk = slack.write("最近、元気がないですね", BOB)
+    question = await slack.mention("リモートワーク中に上司から暴言を受けています", thread=talk)
     await idle()
 
     assert [message.key for message in slack.replies(question)] == ["progress", "conclusion"]
     assert "ダイレクトメッセージでお答えします" in transcript(slack.replies(question))
     [root] = slack.posts(slack.dm_channel())
     assert "暴言" in root.shown
+    assert "田中: 最近、元気がないですね" in model.calls_by("planner")[1].prompt
     assert "相談窓口: 相談室" in slack.replies(root)[-1].shown
     assert not any(message.buttons for message in slack.messages)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.fakes.model import faithful, summary
+from tests.fakes.model import faithful, opinion, summary
 from tests.fakes.slack import ALICE, BOB, BOT, CHANNEL
 from tests.support import REMOTE, eventually
 
@@ -85,7 +85,8 @@ async def test_policy_is_answered_once_in_a_dm_thread(either, model):
     assert not [message for message in either.messages if message.channel == CHANNEL]
 
 
-async def test_policy_is_answered_ephemerally_if_no_dm_can_be_started(slack):
+async def test_policy_is_answered_ephemerally_if_no_dm_can_be_started(slack, model):
+    model.script["sales"] = opinion(None)  # a lone reply, which has no message here to be edited
     slack.scopes.remove("im:write")
     await slack.command(REMOTE)
     [answer] = await eventually(lambda: slack.responses)

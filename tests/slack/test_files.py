@@ -2,7 +2,7 @@ import pytest
 
 from adapters.slack.files import is_slacks
 from tests.fakes.model import plan
-from tests.fakes.slack import BOT, transcript
+from tests.fakes.slack import ALICE, BOT, transcript
 from tests.support import REMOTE
 
 TEXT = "第1条 甲は乙に業務を委託する。".encode()
@@ -29,6 +29,12 @@ async def test_a_login_page_is_not_taken_for_the_file(slack):
     slack.scopes.remove("files:read")
     thread = await slack.answered(await slack.dm("", files=[slack.file("nda.txt", TEXT)]))
     assert "I could not read nda.txt. Slack did not hand it over." in transcript(thread)
+
+
+async def test_a_file_with_no_words_is_refused_in_the_askers_own_language(slack):
+    slack.accounts[ALICE] = {"locale": "ja-JP"}
+    thread = await slack.answered(await slack.dm("", files=[slack.file("a.png", b"x")]))
+    assert "画像は読めません" in transcript(thread)
 
 
 async def test_desk_work_moves_to_a_dm_with_its_file(slack, model, idle):

@@ -9,6 +9,8 @@ async def test_home_and_one_welcome_are_in_each_persons_language(slack):
 
     english, japanese = slack.homes[ALICE].shown, slack.homes[BOB].shown
     assert all(words in english for words in ("Travel policy", "Last updated", "Who can see"))
+    assert "Travel policy, リモートワーク規程" in english
+    assert "リモートワーク規程、Travel policy" in japanese
     assert "質問が見える人" in japanese
     assert [message.shown for message in slack.posts(slack.dm_channel(BOB))] == [japanese]
 

@@ -82,6 +82,14 @@ async def test_no_quotation_is_added_to_a_reply_or_repeated(send, kind, text):
     assert message.shown.endswith("\n[1] 規程 第4条")
 
 
+async def test_a_long_quotation_keeps_the_whole_sentences_that_bear_on_the_answer(send):
+    other = "会社は、業務の都合その他やむを得ない事由があるときは、出社を命じることができる。"
+    cited = source(quote=f"{other}{other}日当は2,500円とする。{other}{other}")
+    [message] = await send(post("The allowance is 2,500 yen [1].", citations=(cited,)))
+    assert "日当は2,500円とする。 …」" in message.shown
+    assert message.shown.count(other) == 2
+
+
 async def test_a_table_in_the_answer_is_not_quoted_again(send):
     cited = source(quote="次のとおり。\n| 東京 | 14,000円 |")
     [message] = await send(post("上限です [1]。\n| 東京 | 14,000円 |", citations=(cited,)))

@@ -15,6 +15,7 @@ from adapters.teams.login import Login
 from adapters.teams.pace import Pace
 from adapters.teams.place import Conversation
 from adapters.teams.registration import read_registration
+from adapters.thread import NotEditable
 from agents.events import Citation, File
 from tests.fakes.teams import DROPPED, RATES, error
 
@@ -207,10 +208,11 @@ async def test_a_file_that_cannot_be_offered_is_named(microsoft, place, chat):
     assert "would not let me send a.docx" in chat.messages[0].text
 
 
-async def test_an_empty_202_gives_no_id_and_editing_it_is_harmless(microsoft, place, chat):
+async def test_an_empty_202_gives_no_id_to_edit_by(microsoft, place, chat):
     microsoft.gives_ids = False
     assert await place.send(conclusion("前"), "") == ""
-    await place.edit("", conclusion("後"))
+    with pytest.raises(NotEditable):
+        await place.edit("", conclusion("後"))
     assert [message.text for message in chat.messages] == ["結論\n前"]
 
 
