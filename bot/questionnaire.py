@@ -17,11 +17,10 @@ from agents.desks.questionnaire.forms import ColumnsInDoubt, Form, open_form
 from agents.errors import SodanError
 from agents.events import Conclusion, Event, File, Plan, Step
 from agents.knowledge.folder import Audience
-from agents.knowledge.readers import check
-from agents.knowledge.readers.document import Unreadable
 from agents.language import language_of
 from agents.question import Question
 from agents.stages import Stages
+from bot.desk_files import check_destination, reading, save
 from bot.settings import Settings
 from bot.store.journal import Journal
 from bot.team import open_team
@@ -58,7 +57,7 @@ async def _recorded(
             if isinstance(event, Step) and event.key not in done and not event.data["trouble"]:
                 await journal.add_event(job.id, event)
             elif isinstance(event, File):
-                await asyncio.to_thread(_save, next(paths), event.data)
+                await asyncio.to_thread(save, next(paths), event.data)
             yield event
 
 
@@ -87,30 +86,16 @@ def _targets(file: Path, out: Path) -> list[Path]:
     """The filled copy and the review file, checked before any model call is paid for."""
     if out.suffix.lower() != file.suffix.lower():
         raise SodanError(f"The result is a copy of {file.name}. End --out in {file.suffix}.")
-    if not out.parent.is_dir():
-        raise SodanError(f"There is no folder {out.parent}. Create it, or change --out.")
     targets = [out, out.with_suffix(".review.xlsx")]
-    if any(target.exists() and target.samefile(file) for target in targets):
-        raise SodanError(f"That would overwrite {file}. Give --out another name.")
+    for target in targets:
+        check_destination(target, file)
     return targets
 
 
 def _opened(file: Path, named: Named, max_rows: int) -> tuple[bytes, Form]:
     try:
-        check(file.name, file.stat().st_size)
-        data = file.read_bytes()
-        return data, open_form(file.name, data, named, max_rows)
-    except Unreadable as error:
-        raise SodanError(f"{file}: {error}") from error
+        with reading(file) as sent:
+            return sent.data, open_form(sent.name, sent.data, named, max_rows)
     except ColumnsInDoubt as doubt:
         options = "--question-column, --answer-column and, for ○/× or Yes/No, --verdict-column"
         raise SodanError(f"{file}: {doubt} Name them with {options}.") from doubt
-
-
-def _save(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise SodanError(
-            f"Cannot write {path}: {error.strerror}. Close it if it is open, and run this again."
-        ) from error

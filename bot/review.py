@@ -12,16 +12,16 @@ from agents.desks.contract.case import Case, Memory, Task
 from agents.desks.contract.contract import Contract
 from agents.desks.contract.loading import load
 from agents.desks.contract.review import review
+from agents.desks.files import is_spreadsheet
 from agents.errors import SodanError
 from agents.events import Conclusion, Event, File, Plan, Started
 from agents.knowledge.folder import Audience
-from agents.knowledge.readers import check
-from agents.knowledge.readers.document import Unreadable
 from agents.model import ModelError
-from agents.question import Asker, Attachment, Question
+from agents.question import Asker, Question
 from agents.stages import Stages
 from agents.team import Team
 from agents.wording import TROUBLES
+from bot.desk_files import check_destination, reading, save
 from bot.settings import Settings
 from bot.team import open_team
 
@@ -32,7 +32,8 @@ async def review_file(
     """False if the review failed, or left part of the contract unread."""
     task = task or ("redline" if out and _is_docx(out) else "summary")
     if out:
-        _check_destination(out, path, task)
+        check_destination(out, path)
+        _check_suffix(out, task)
     contract = await asyncio.to_thread(_read, path, settings.config.desks.contract_chars)
     login, party = getpass.getuser(), (party or "").strip()
     text = f"Task: {task}." + (f" We are {party}." if party else "")
@@ -64,12 +65,7 @@ def _is_docx(path: Path) -> bool:
     return path.suffix.lower() == ".docx"
 
 
-def _check_destination(out: Path, contract: Path, task: Task) -> None:
-    """Before anything is paid for."""
-    if out.exists() and out.samefile(contract):
-        raise SodanError("--out is the contract itself, which is never changed. Give another name.")
-    if not out.parent.is_dir():
-        raise SodanError(f"There is no folder {out.parent}. Make it, or change --out.")
+def _check_suffix(out: Path, task: Task) -> None:
     if task == "summary" and out.suffix.lower() not in (".md", ".txt"):
         raise SodanError("A summary is text. Give --out a name that ends in .md or .txt.")
     if task != "summary" and not _is_docx(out):
@@ -77,15 +73,10 @@ def _check_destination(out: Path, contract: Path, task: Task) -> None:
 
 
 def _read(path: Path, max_chars: int) -> Contract:
-    if intake.is_spreadsheet(Attachment(path.name)):
-        raise SodanError(f"{path} is a spreadsheet. To fill it in, use `sodan questionnaire`.")
-    try:
-        check(path.name, path.stat().st_size)
-        return load(Attachment(path.name, path.read_bytes()), max_chars)
-    except Unreadable as error:
-        raise SodanError(f"{path}: {error}") from error
-    except OSError as error:
-        raise SodanError(f"{path} cannot be opened: {error.strerror}.") from error
+    with reading(path) as file:
+        if is_spreadsheet(file):
+            raise SodanError(f"{path} is a spreadsheet. To fill it in, use `sodan questionnaire`.")
+        return load(file, max_chars)
 
 
 async def _party(question: Question, contract: Contract, team: Team) -> str:
@@ -108,10 +99,7 @@ def _save(events: Sequence[Event], conclusion: Conclusion, task: Task, out: Path
         note = f"With no edits, {out} was not written."
     else:
         sources = (f"[{each.number}] {each.label}" for each in conclusion.citations)
-        try:
-            out.write_bytes(data or "\n".join([conclusion.text, "", *sources, ""]).encode())
-        except OSError as error:
-            raise SodanError(f"{out} cannot be written: {error.strerror}.") from error
+        save(out, data or "\n".join([conclusion.text, "", *sources, ""]).encode())
         note = f"Wrote {out}"
     if note:
         print(note, file=sys.stderr)

@@ -25,7 +25,11 @@ async def at_desks(
     """
     holder: Holder = question.open_desk or "triage"
     target: Holder = plan.desk or "triage"
+    tried: set[Holder] = set()
     for turn in range(team.desks.max_turns):
+        if target in tried:  # it would only pass the work on again, and repeat its events
+            break
+        tried.add(target)
         if target != holder:
             log.info("handoff: %s to %s", holder, target)
             yield Handoff(

@@ -5,6 +5,7 @@ from agents.knowledge.folder import Audience
 from agents.orchestrator import answer
 from agents.question import Attachment, Question, Turn
 from tests.desks.contract.contracts import JAPANESE, request, review
+from tests.desks.questionnaire import sheets
 from tests.fakes.model import plan
 from tests.support import REMOTE
 
@@ -58,6 +59,17 @@ async def test_max_turns_ends_the_passing_with_a_question(ask, model):
     model.script |= {"planner": plan(desk="contract"), "contract": request("questionnaire")}
     events = await ask(UPLOAD, desks={"max_turns": 1})
     assert handoffs(events) == [("triage", "contract")]
+    assert events[-1].status == "clarify"
+
+
+async def test_desks_that_pass_a_file_back_end_with_a_question(ask, model):
+    model.script |= {
+        "planner": plan(desk="questionnaire"),
+        "questionnaire": sheets.request("contract"),
+    }
+    sheet = Attachment("契約.csv", "第1条,甲は乙に委託する。\n".encode())
+    events = await ask(Question("お願いします", audience=PRIVATE, attachments=[sheet]))
+    assert handoffs(events) == [("triage", "questionnaire"), ("questionnaire", "contract")]
     assert events[-1].status == "clarify"
 
 

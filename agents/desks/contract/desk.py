@@ -8,9 +8,10 @@ from agents import wording as common
 from agents.desks.contract import intake, wording
 from agents.desks.contract.case import Case, Memory
 from agents.desks.contract.contract import Contract
-from agents.desks.contract.difference import literal
 from agents.desks.contract.loading import load
 from agents.desks.contract.review import concluded, failed, review
+from agents.desks.files import digest, is_spreadsheet
+from agents.desks.text import literal
 from agents.events import Event, Handoff, Plan, Step
 from agents.knowledge.readers.document import Unreadable
 from agents.language import Language
@@ -30,7 +31,7 @@ async def work(
     language = plan.language
     memory = Memory.model_validate(question.desk_data("contract") or {})
     file = intake.file_in_hand(question, memory)
-    if file and intake.is_spreadsheet(file):
+    if file and is_spreadsheet(file):
         yield Handoff(language=language, target="questionnaire")
         return
     if not team.models.available:
@@ -40,12 +41,12 @@ async def work(
         memory = _about(file, memory) if file and not file.pasted else memory
         contract = await _loaded(file, team) if file and not file.pasted else None
         step = await stages.run("request", _request, question, contract, memory, language, team)
+        yield step
         request = intake.Request.model_validate(step.data)
         if request.task == "questionnaire" or request.task == "other":
             target = request.task
             yield Handoff(language=language, target="triage" if target == "other" else target)
             return
-        yield step
         if paste := intake.pasted_contract(request, question, file):
             file = Attachment(intake.PASTED, paste.encode())
             memory = _about(file, memory).model_copy(update={"pasted": paste})
@@ -78,8 +79,7 @@ async def work(
 
 def _about(file: Attachment, memory: Memory) -> Memory:
     """Another contract starts afresh: our party and our edits belonged to the last."""
-    digest = intake.digest(file)
-    return memory if memory.file == digest else Memory(file=digest)
+    return memory if memory.file == digest(file) else Memory(file=digest(file))
 
 
 async def _loaded(file: Attachment, team: Team) -> Contract:

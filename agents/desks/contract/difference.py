@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
+from agents.desks.text import literal
+
 CONTEXT_CHARS = 40  # of unchanged text, on each side of a change
 MIN_KEPT_CHARS = 3  # fewer between two changes would only break up the reading
 
@@ -17,7 +19,6 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _LOOKALIKES = dict(zip("“”‘’‹‐‑–", "\"\"''<---", strict=True))
-_MARKUP = re.compile(r"(?<=<)(?=\+\+|--)|(?<=\+\+|--)(?=>)|(?<=\*)(?=\*)|(?<=\])(?=\()")
 _FORMS = {"deleted": "<--{}-->", "inserted": "<++{}++>"}
 
 
@@ -87,8 +88,3 @@ def inline(marked: Iterable[tuple[str, str]]) -> str:
             text = f"{head}…{tail}"
         shown.append(_FORMS.get(kind, "{}").format(literal(text)))
     return "".join(shown).strip()
-
-
-def literal(text: str) -> str:
-    """On one line, and unable to pass for our markup."""
-    return _MARKUP.sub("\u200b", " ".join(f"|{text}|".splitlines())[1:-1].replace("`", "'"))

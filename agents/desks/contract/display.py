@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from agents.citations import citation, excerpt
 from agents.desks.contract import wording
 from agents.desks.contract.case import Case
-from agents.desks.contract.difference import inline, literal, pieces
+from agents.desks.contract.difference import inline, pieces
 from agents.desks.contract.edits import Edit, Placed
+from agents.desks.text import literal
 from agents.events import Citation
 from agents.knowledge.passage import Passage
 

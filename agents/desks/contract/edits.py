@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.desks.contract.contract import Paragraph
 from agents.desks.contract.difference import Change, difference, folded
-from agents.desks.contract.loading import xml_safe
+from agents.desks.text import xml_safe
 from agents.knowledge.passage import Passage
 from agents.records import Record
 

@@ -1,6 +1,5 @@
 """Working out what is wanted, with which contract, and which party we are."""
 
-import hashlib
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,6 +8,7 @@ from agents.desks.contract.case import Memory, Task, ask
 from agents.desks.contract.contract import Contract
 from agents.desks.contract.difference import folded
 from agents.desks.contract.edits import occurrences
+from agents.desks.files import digest, is_spreadsheet
 from agents.prompts import conversation, tagged
 from agents.question import Attachment, Question, Turn
 from agents.team import Team
@@ -16,8 +16,6 @@ from agents.team import Team
 OPENING_CHARS = 4000
 CLOSING_CHARS = 1500  # where the parties sign
 PASTED = "pasted.txt"
-
-_SPREADSHEETS = (".xlsx", ".xlsm", ".csv", ".tsv")
 
 
 class Paste(BaseModel):
@@ -109,11 +107,3 @@ def file_in_hand(question: Question, memory: Memory) -> Attachment | None:
         if newer := [f for f in files if f in turn.attachments and not is_spreadsheet(f)]:
             return newer[0]
     return None
-
-
-def is_spreadsheet(file: Attachment) -> bool:
-    return file.name.lower().endswith(_SPREADSHEETS)
-
-
-def digest(file: Attachment) -> str:
-    return hashlib.sha256(file.data).hexdigest()

@@ -1,6 +1,5 @@
 """From a file to a Contract. Whatever it was, there is then a .docx to track changes in."""
 
-import re
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import groupby
@@ -11,6 +10,7 @@ from docx.oxml.ns import qn
 from agents.desks.contract.contract import Contract, Paragraph, with_clauses
 from agents.desks.contract.difference import inline
 from agents.desks.contract.runs import DELETED, INSERTED, characters, leaves, paragraphs_in, text_of
+from agents.desks.text import xml_safe
 from agents.knowledge.readers import read
 from agents.knowledge.readers.document import Document, Unreadable
 from agents.knowledge.readers.office import Element, R, open_package
@@ -21,7 +21,6 @@ from agents.links import URL
 from agents.question import Attachment
 
 _ASIDES = ("footnotes", "endnotes", "header", "footer")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def load(file: Attachment, max_chars: int) -> Contract:
@@ -54,10 +53,6 @@ def load(file: Attachment, max_chars: int) -> Contract:
     return Contract(
         file.name, with_clauses(paragraphs), data, rebuilt, links, comments, document.warnings
     )
-
-
-def xml_safe(text: str) -> str:
-    return _NOT_XML.sub("", text)
 
 
 def _opens(data: bytes) -> bool:

@@ -20,6 +20,11 @@ _INTERNAL = re.compile(
     r"|\[\d{1,3}\]",
     re.I,
 )
+_MARGIN_NOTE = re.compile(
+    r"[(\[（【※]\s*(?:(?:internal |drafting )note|note to \w+|reason|理由|社内\w{0,4}|メモ)"
+    r"\s*[:：】]",
+    re.I,
+)
 _HALF_WORD = re.compile(rf"([{JAPANESE}])|[a-z0-9]+")
 
 
@@ -37,7 +42,10 @@ def comment_leaks(edit: Edit, clause: str, playbook: Sequence[Passage]) -> list[
 
 def wording_leaks(edit: Edit, contract: str, playbook: Sequence[Passage]) -> list[str]:
     """New wording may follow the playbook's model clauses, but must not speak of it."""
-    return internal_words(edit.after, contract, playbook)
+    leaks = internal_words(edit.after, contract, playbook)
+    if _MARGIN_NOTE.search(edit.after) and not _MARGIN_NOTE.search(edit.before):
+        leaks.append("the drafting note")
+    return leaks
 
 
 def internal_words(text: str, public: str, playbook: Sequence[Passage]) -> list[str]:

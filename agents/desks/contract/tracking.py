@@ -16,8 +16,8 @@ from docx.oxml import OxmlElement
 
 from agents.desks.contract.difference import Change
 from agents.desks.contract.edits import Placed
-from agents.desks.contract.loading import xml_safe
 from agents.desks.contract.runs import INSERTED, characters, leaves, paragraphs_in, parent_of
+from agents.desks.text import xml_safe
 from agents.knowledge.readers.office import Element
 from agents.knowledge.readers.word_styles import Styles, W, is_removed
 

@@ -30,7 +30,9 @@ log = logging.getLogger(__name__)
 
 MAX_LEADS = 2
 
-_FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Mm]y)\b|私(?:たち|達|ども)?[はがの]|我々")
+_FIRST_PERSON = re.compile(
+    r"\b(?:[Ww]e|[Oo]ur|[Mm]y(?! Number))\b|私(?:たち|達|ども)?[はがの]|我々"
+)
 
 
 class Draft(BaseModel):

@@ -9,9 +9,11 @@ from pathlib import PurePath
 from agents.desks.questionnaire import wording
 from agents.desks.questionnaire.answering import Assignment, Outcome, answer_row
 from agents.desks.questionnaire.forms import Form
-from agents.desks.questionnaire.review import Result, review_file
+from agents.desks.questionnaire.results import Result
+from agents.desks.questionnaire.review import review_file
 from agents.desks.questionnaire.rows import Row
 from agents.desks.questionnaire.sheet import Cell
+from agents.desks.text import literal
 from agents.events import Conclusion, Event, File, Status, Step
 from agents.language import Language, joined
 from agents.reception import ended
@@ -102,7 +104,8 @@ def _item(result: Result, with_answer: bool, language: Language) -> str:
     question = question if len(question) <= 60 else f"{question[:60]}…"
     flags = [f"⚠ {flag}" for flag in result.flags(language)]
     said = " ".join(" ".join([*result.cells.values(), *flags] if with_answer else flags).split())
-    return f"- {question} → {said}" if with_answer else f"- {result.row.place} {question} {said}"
+    line = f"{question} → {said}" if with_answer else f"{result.row.place} {question} {said}"
+    return f"- {literal(line)}"
 
 
 def _left_out(form: Form, language: Language) -> list[str]:
@@ -114,7 +117,7 @@ def _left_out(form: Form, language: Language) -> list[str]:
         (wording.HIDDEN_ROWS, [s for s in form.sheets if s.hidden_rows & s.rows.keys()]),
     ]
     return [
-        phrase(language, sheets=", ".join(sheet.name for sheet in sheets))
+        phrase(language, sheets=literal(", ".join(sheet.name for sheet in sheets)))
         for phrase, sheets in reasons
         if sheets
     ]

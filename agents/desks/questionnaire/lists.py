@@ -1,12 +1,12 @@
 """A list of questions in plain text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from agents.desks.questionnaire.choices import is_unanswered
 from agents.desks.questionnaire.columns import reads_as_a_question
 from agents.desks.questionnaire.rows import Row, Slot
-from agents.desks.questionnaire.sheet import Cell
+from agents.desks.questionnaire.sheet import Cell, Values
 
 _ITEM = re.compile(r"\s*(?:[-*•] |[・①-⑳]|[(（]?\d{1,3}[.)．）、]|(?:[QＱ]\d*|問\d+)[.:．：)\s])")
 _ANSWER = re.compile(
@@ -48,7 +48,22 @@ def questions_in(lines: Sequence[str]) -> list[Row]:
     return rows
 
 
-def answered(lines: Sequence[str], values: Mapping[str, Mapping[Cell, str]]) -> bytes:
+def is_plainly_a_list(lines: Sequence[str]) -> bool:
+    """Several items or direct questions, as against sentences that only might be questions."""
+    plain = [line for line in lines if _ITEM.match(line) or _asks(line.strip(), is_list=True)]
+    return len(questions_in(plain)) > 1
+
+
+def without_the_message(lines: Sequence[str]) -> list[str]:
+    """The questions, with their headings and answers, and not the request or notes around them."""
+    rows = questions_in(lines)
+    used = {n for row in rows if row.answer for n in range(row.cell.row, row.answer.cell.row + 1)}
+    last = max(used, default=0)
+    numbered = enumerate(lines[:last], 1)
+    return [line for n, line in numbered if n in used or _HEADING.match(line) or not line.strip()]
+
+
+def answered(lines: Sequence[str], values: Values) -> bytes:
     """An answer in column 1 goes on its own `A:` line, and one in column 2 on a new line."""
     result = list(lines)
     for (number, column), text in values.get("", {}).items():

@@ -9,19 +9,20 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from agents.desks.questionnaire.sheet import Cell
-from agents.desks.questionnaire.workbook import numbered_children, sheet_parts
+from agents.desks.questionnaire.sheet import Cell, Values
+from agents.desks.questionnaire.workbook import sheet_parts
+from agents.desks.text import xml_safe
 from agents.knowledge.readers import MAX_MB
 from agents.knowledge.readers.document import Unreadable
-from agents.knowledge.readers.office import Element, child, open_package
+from agents.knowledge.readers.excel_cells import column_spans, numbered_cells, numbered_rows
+from agents.knowledge.readers.office import Element, is_true, open_package
 
 MAX_UNPACKED_MB = 5 * MAX_MB  # pictures included, since every part is copied
 
-_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def patched(data: bytes, values: Mapping[str, Mapping[Cell, str]]) -> bytes:
+def patched(data: bytes, values: Values) -> bytes:
     """The workbook with these values, by sheet name. Every other part is copied as it is."""
     result = BytesIO()
     with (
@@ -46,30 +47,35 @@ def patched(data: bytes, values: Mapping[str, Mapping[Cell, str]]) -> bytes:
     return result.getvalue()
 
 
-def printable(text: str) -> str:
-    return _NOT_XML.sub("", text)
-
-
 def _filled(sheet: Element, values: Mapping[Cell, str]) -> Element:
     space = sheet.tag.removesuffix("worksheet")
-    rows = dict(numbered_children(child(sheet, space + "sheetData")))
+    rows = dict(numbered_rows(sheet))
     for place, text in values.items():
-        cell = _cell(rows[place.row], place, space)
+        cell = _cell(sheet, rows[place.row], place, space)
         del cell[:]
         cell.set("t", "inlineStr")  # never a formula, whatever it begins with
         words = etree.SubElement(etree.SubElement(cell, space + "is"), space + "t")
         words.set(_XML_SPACE, "preserve")
-        words.text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", printable(text))
+        words.text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", xml_safe(text))
     return sheet
 
 
-def _cell(row: Element, place: Cell, space: str) -> Element:
-    cells = dict(numbered_children(row))
+def _cell(sheet: Element, row: Element, place: Cell, space: str) -> Element:
+    cells = dict(numbered_cells(row))
     if place.column not in cells:
         cells[place.column] = row.makeelement(space + "c", {"r": place.name})
         row.insert(sorted(cells).index(place.column), cells[place.column])
         row.attrib.pop("spans", "")
+        if style := _inherited_style(sheet, row, place.column):
+            cells[place.column].set("s", style)
     return cells[place.column]
+
+
+def _inherited_style(sheet: Element, row: Element, column: int) -> str | None:
+    """A cell that is not in the file looks like its row or its column, until it is written."""
+    if is_true(row.get("customFormat")):
+        return row.get("s")
+    return next((span.get("style") for each, span in column_spans(sheet) if column in each), None)
 
 
 def _recalculating(book: Element) -> Element:

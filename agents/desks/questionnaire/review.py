@@ -1,7 +1,6 @@
-"""What goes into the customer's cells, and what a person is told about each row."""
+"""The workbook that stays inside the company: each row's flags, sources and other evidence."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from io import BytesIO
 
 from openpyxl import Workbook
@@ -10,67 +9,14 @@ from openpyxl.utils.cell import get_column_letter
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from agents.desks.questionnaire import wording
-from agents.desks.questionnaire.answering import Outcome
-from agents.desks.questionnaire.choices import allowed, chosen, marked
-from agents.desks.questionnaire.patching import printable
-from agents.desks.questionnaire.rows import Row
-from agents.desks.questionnaire.sheet import Cell
+from agents.desks.questionnaire.results import Result
+from agents.desks.text import xml_safe
 from agents.events import Citation
 from agents.language import Language
-from agents.wording import TROUBLES
 
 MAX_ROW_HEIGHT = 409  # Excel's own limit
 
 _WIDTHS = (16, 40, 36, 8, 44, 50, 50)
-
-
-@dataclass(frozen=True)
-class Result:
-    row: Row
-    outcome: Outcome | None  # None for a row that was answered already
-
-    @property
-    def cells(self) -> dict[Cell, str]:
-        row, outcome, cells = self.row, self.outcome, {}
-        if not outcome or self._disagrees:
-            return {}
-        if row.verdict and row.verdict.is_open and outcome.verdict:
-            cells[row.verdict.cell] = marked(row.verdict.text, outcome.verdict)
-        if row.answer and row.answer.is_open and outcome.text:
-            cells[row.answer.cell] = outcome.text
-        return cells
-
-    def flags(self, language: Language) -> list[str]:
-        """Why a person must look at this row."""
-        return list(self._flags(self.outcome, language)) if self.outcome else []
-
-    @property
-    def _disagrees(self) -> bool:
-        """An explanation of "no" must not be written beside somebody's "yes"."""
-        slot, ours = self.row.verdict, self.outcome and self.outcome.verdict
-        theirs = slot and not slot.is_open and chosen(slot.text)
-        return bool(ours and theirs and not allowed(theirs, [ours]))
-
-    def _flags(self, outcome: Outcome, language: Language) -> Iterator[str]:
-        row, slots = self.row, [slot for slot in (self.row.verdict, self.row.answer) if slot]
-        if outcome.trouble:
-            yield TROUBLES[outcome.trouble](language)
-        elif outcome.status != "answered":
-            yield wording.STATUSES[outcome.status](language)
-        elif outcome.gap:
-            yield wording.NARROWER(language, gap=outcome.gap)
-        elif row.verdict and row.verdict.is_open and not outcome.verdict:
-            yield wording.NO_VERDICT(language)
-        if self._disagrees:
-            yield wording.DISAGREES(language)
-        elif self.cells and not all(slot.is_open for slot in slots):
-            yield wording.HALF_ANSWERED(language)
-        if row.has_control:
-            yield wording.CONTROL(language)
-        if any(source.origin == "web" for source in outcome.sources):
-            yield wording.FROM_THE_WEB(language)
-        if outcome.unchecked_link:
-            yield wording.UNCHECKED_LINK(language)
 
 
 def review_file(results: Sequence[Result], language: Language) -> bytes:
@@ -82,7 +28,7 @@ def review_file(results: Sequence[Result], language: Language) -> bytes:
         texts = _line(result, language)
         sheet.row_dimensions[number].height = _height(texts)
         for column, text in enumerate(texts, 1):
-            cell = sheet.cell(number, column, printable(text))
+            cell = sheet.cell(number, column, xml_safe(text))
             cell.data_type = "s"  # or a question that begins with = would become a formula
             cell.alignment = Alignment(wrap_text=True, vertical="top")
         if result.flags(language):

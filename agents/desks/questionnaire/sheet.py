@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,9 @@ class Cell(NamedTuple):
     @property
     def name(self) -> str:
         return f"{get_column_letter(self.column)}{self.row}"
+
+
+Values = Mapping[str, Mapping[Cell, str]]  # by sheet name
 
 
 class Area(NamedTuple):

@@ -36,6 +36,10 @@ RETRY = Phrase(
     ja="{count}問が未処理です。もう一度依頼すると、続きから再開します。",
     en="Rows that failed: {count}. Ask again, and I will go on from here.",
 )
+OTHER_FILES = Phrase(
+    ja="{names} は見ていません。記入するファイルは、1つずつ送ってください。",
+    en="I did not look at {names}. Send the files to fill in one at a time.",
+)
 SKIPPED_SHEETS = Phrase(
     ja="質問の表が見つからず、記入していないシート: {sheets}",
     en="Left alone, since I found no table of questions there: {sheets}",

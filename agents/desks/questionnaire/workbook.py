@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.cell import range_boundaries
 
 from agents.desks.questionnaire.sheet import Area, Cell, Sheet
-from agents.knowledge.readers.excel import S, _Cells
+from agents.knowledge.readers.excel_cells import (
+    LAST_COLUMN,
+    LAST_ROW,
+    Cells,
+    S,
+    hidden_columns,
+    numbered_cells,
+    numbered_rows,
+)
 from agents.knowledge.readers.office import Element, Package, R, child, is_true, open_package
-
-LAST_ROW, LAST_COLUMN = 2**20, 2**14
 
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?(\$?[A-Z]{1,3}(?:\$?\d+)?(?::\$?[A-Z]{1,3}(?:\$?\d+)?)?)")
 # Controls are drawn in VML, which Excel does not always write as well-formed XML.
@@ -22,7 +28,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
     """The visible sheets. Hidden ones are read too, since they often hold a dropdown's values."""
     with open_package(data, "Excel", ".xlsx") as package:
         book = package.xml(package.main)
-        cells, parts = _Cells(package, book), sheet_parts(package)
+        cells, parts = Cells(package, book), sheet_parts(package)
         xml = {name: package.xml(part) for name, part in parts.items()}
         sheets = {name: _sheet(name, xml[name], cells) for name in parts}
         names = {n.get("name", ""): n.text or "" for n in book.iter(S + "definedName")}
@@ -38,32 +44,19 @@ def sheet_parts(package: Package) -> dict[str, str]:
     return {entry.get("name", ""): links[entry.get(R + "id", "")] for entry in entries}
 
 
-def numbered_children(parent: Element) -> Iterator[tuple[int, Element]]:
-    """A sheet's rows or a row's cells. Each may leave its place unsaid, if it is the next."""
-    number = 0
-    for element in parent.iterchildren("{*}row", "{*}c"):
-        place = element.get("r") or str(number + 1)
-        number = int(place) if place.isdigit() else coordinate_to_tuple(place)[1]
-        yield number, element
-
-
-def _sheet(name: str, xml: Element, cells: _Cells) -> Sheet:
+def _sheet(name: str, xml: Element, cells: Cells) -> Sheet:
     sheet = Sheet(name, merged=[_area(m.get("ref", "")) for m in xml.iter(S + "mergeCell")])
-    spans = [span for span in xml.iterfind(f"{S}cols/{S}col") if is_true(span.get("hidden"))]
-    hidden = [range(int(span.get("min", "0")), int(span.get("max", "0")) + 1) for span in spans]
-    for data in xml.iterfind(S + "sheetData"):
-        for number, row in numbered_children(data):
-            if is_true(row.get("hidden")):
-                sheet.hidden_rows.add(number)
-            for column, cell in numbered_children(row):
-                if cell.find(S + "f") is not None:
-                    sheet.formulas.add(Cell(number, column))
-                if text := cells.text(cell):
-                    sheet.rows.setdefault(number, {})[column] = text
-                    if cells.is_bold_word(cell):
-                        sheet.bold.add(Cell(number, column))
-    used = {column for texts in sheet.rows.values() for column in texts}
-    sheet.hidden_columns = {column for column in used if any(column in span for span in hidden)}
+    sheet.hidden_columns = hidden_columns(xml)
+    for number, row in numbered_rows(xml):
+        if is_true(row.get("hidden")):
+            sheet.hidden_rows.add(number)
+        for column, cell in numbered_cells(row):
+            if cell.find(S + "f") is not None:
+                sheet.formulas.add(Cell(number, column))
+            if text := cells.text(cell):
+                sheet.rows.setdefault(number, {})[column] = text
+                if cells.is_bold_word(cell):
+                    sheet.bold.add(Cell(number, column))
     return sheet
 
 

@@ -5,25 +5,36 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from typing import NamedTuple
 
 from agents.knowledge.readers.document import Document, Unreadable
 from agents.knowledge.readers.outline import Outline
 from agents.knowledge.readers.text import decode
 
-SEPARATORS = "\t;,|"
+_SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # a first line that Excel understands
 _END = "\ue000"  # a last row of our own, which an unclosed quote swallows
 
 
+class Table(NamedTuple):
+    rows: list[list[str]]
+    separator: str
+    declared: bool  # the file names its separator in a first line
+
+
 def read_csv(data: bytes) -> Document:
-    text = decode(data)
-    if declared := _DECLARED.match(text):
+    outline = Outline()
+    outline.table(table_in(data).rows)
+    return outline.document()
+
+
+def table_in(data: bytes) -> Table:
+    text = decode(data).removesuffix("\n")
+    if declared := _DECLARED.match(text + "\n"):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
-    outline = Outline()
-    outline.table(_rows(text, separator))
-    return outline.document()
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
+    return Table(_rows(text, separator), separator, bool(declared))
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:

@@ -4,20 +4,23 @@ The sheets' XML is read directly. openpyxl either leaves out hidden rows and mer
 an object for every cell of a merged range, however large.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
+from openpyxl.utils.cell import get_column_letter, range_boundaries
 
 from agents.knowledge.readers.document import Document, Unreadable
-from agents.knowledge.readers.excel_formats import BUILT_IN, shown
+from agents.knowledge.readers.excel_cells import (
+    Cells,
+    S,
+    hidden_columns,
+    numbered_cells,
+    numbered_rows,
+)
 from agents.knowledge.readers.office import (
     FALLBACK,
     Element,
-    Package,
     R,
     child,
     is_true,
@@ -26,11 +29,7 @@ from agents.knowledge.readers.office import (
 from agents.knowledge.readers.office_drawing import A, drawn_text
 from agents.knowledge.readers.outline import Outline
 
-S = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-
 MAX_CELLS = 5_000_000  # in a sheet: the rows that hold anything, times the columns that do
-
-_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
 @dataclass
@@ -44,7 +43,7 @@ def read_excel(data: bytes) -> Document:
     outline = Outline()
     with open_package(data, "Excel", ".xlsx") as package:
         book, links = package.xml(package.main), package.links(package.main)
-        cells = _Cells(package, book)
+        cells = Cells(package, book)
         for entry in child(book, S + "sheets"):
             if entry.get("state", "visible") != "visible":
                 continue
@@ -75,74 +74,13 @@ def _add(outline: Outline, name: str, sheet: _Sheet, drawing: Element) -> None:
         )
 
 
-class _Cells:
-    """The strings, formats and calendar that all of a workbook's cells refer to."""
-
-    def __init__(self, package: Package, book: Element) -> None:
-        self._strings = [_string(s) for s in package.companion(package.main, "sharedStrings")]
-        styles = package.companion(package.main, "styles")
-        codes = BUILT_IN | {
-            int(custom.get("numFmtId", "0")): custom.get("formatCode", "")
-            for custom in styles.findall(f"{S}numFmts/{S}numFmt")
-        }
-        bold_fonts = {
-            str(index)
-            for index, font in enumerate(styles.findall(f"{S}fonts/*"))
-            if any(is_true(bold.get("val", "1")) for bold in font.iter(S + "b"))
-        }
-        self._formats: dict[str, str] = {}
-        self._bold = set()
-        for index, style in enumerate(styles.findall(f"{S}cellXfs/{S}xf")):
-            self._formats[str(index)] = codes.get(int(style.get("numFmtId", "0")), "")
-            if style.get("fontId") in bold_fonts:
-                self._bold.add(str(index))
-        from_1904 = any(is_true(p.get("date1904")) for p in book.iter(S + "workbookPr"))
-        self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
-
-    def text(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext(S + "v")
-        if kind == "inlineStr":
-            return "".join(map(_string, cell.iter(S + "is")))
-        if not value:
-            return ""
-        match kind:
-            case "s":
-                return self._strings[int(value)]
-            case "b":
-                return "TRUE" if is_true(value) else "FALSE"
-            case "n":
-                return shown(float(value), self._formats.get(cell.get("s", "0"), ""), self._epoch)
-            case "d":
-                return value.removesuffix("T00:00:00").replace("T", " ")
-        return value
-
-    def is_bold_word(self, cell: Element) -> bool:
-        return cell.get("s") in self._bold and cell.get("t") in ("s", "inlineStr")
-
-
-def _string(item: Element) -> str:
-    """Without its furigana, which is in `rPh`."""
-    pieces = item.findall(S + "t") + item.findall(f"{S}r/{S}t")
-    text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(t.text or "" for t in pieces))
-    return " ".join(text.splitlines()).strip()
-
-
-def _read_sheet(xml: Element, cells: _Cells) -> _Sheet:
-    sheet, number = _Sheet(), 0
-    hidden_rows = set()
-    hidden_columns = {
-        column
-        for span in xml.findall(f"{S}cols/{S}col")
-        if is_true(span.get("hidden"))
-        for column in range(int(span.get("min", "0")), min(int(span.get("max", "0")), 2**14) + 1)
-    }
-    for row in xml.iter(S + "row"):
-        number, column = int(row.get("r", number + 1)), 0
+def _read_sheet(xml: Element, cells: Cells) -> _Sheet:
+    sheet, hidden_rows, hidden = _Sheet(), set(), hidden_columns(xml)
+    for number, row in numbered_rows(xml):
         if is_true(row.get("hidden")):
             hidden_rows.add(number)
         texts, all_bold = {}, True
-        for cell in row.iter(S + "c"):
-            column = coordinate_to_tuple(place)[1] if (place := cell.get("r")) else column + 1
+        for column, cell in numbered_cells(row):
             if text := cells.text(cell):
                 texts[column] = text
                 all_bold &= cells.is_bold_word(cell)
@@ -154,7 +92,7 @@ def _read_sheet(xml: Element, cells: _Cells) -> _Sheet:
                 sheet.headers.add(number)
     _fill_merged(sheet.rows, [merged.get("ref", "") for merged in xml.iter(S + "mergeCell")])
     sheet.rows = {
-        number: {column: text for column, text in row.items() if column not in hidden_columns}
+        number: {column: text for column, text in row.items() if column not in hidden}
         for number, row in sheet.rows.items()
         if number not in hidden_rows
     }

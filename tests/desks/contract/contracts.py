@@ -11,6 +11,7 @@ from lxml import etree
 from agents.desks.contract.edits import Edit
 from agents.desks.contract.loading import load
 from agents.question import Attachment
+from tests.fakes.model import plan
 from tests.readers.office_files import saved
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -173,3 +174,22 @@ def terms(money):
         dict.fromkeys(silent)
         | {"money": f"{money} {call.cite('days' if money.isascii() else '90日')}", "unusual": []}
     )
+
+
+def scripted(model):
+    """The contract desk's replies, by schema. A list gives one a call, and repeats its last."""
+    replies = {
+        "Request": request("redline"),
+        "Survey": {"key_passages": [1], "provisions": ["disputes"]},
+        "Review": {"edits": [edit("90日", "30日")], "provisions": []},
+        "Revision": {"withdraw": [], "edits": []},
+    }
+
+    def reply(call):
+        said = replies[call.body["response_format"]["json_schema"]["name"]]
+        if isinstance(said, list):
+            said = said.pop(0) if said[1:] else said[0]
+        return said(call) if callable(said) else said
+
+    model.script |= {"contract": reply, "planner": plan(desk="contract")}
+    return replies

@@ -44,7 +44,7 @@ async def test_the_default_is_a_summary(review, desk, tmp_path):
     [
         ([], '--party "甲" or --party "乙"'),
         (["--party", "丙"], "which party"),
-        (["--party", "乙", "--out", "./契約書.docx"], "the contract itself"),
+        (["--party", "乙", "--out", "./契約書.docx"], "would overwrite"),
         (["--party", "乙", "--out", "nowhere/out.docx"], "no folder"),
         (["--task", "redline", "--out", "out.pdf"], ".docx"),
     ],

@@ -118,6 +118,12 @@ async def test_the_playbook_is_cited_in_chat_and_kept_out_of_the_file(chat, desk
     assert not any(words.encode() in everything for words in ("60日", "審査基準", "資金繰り"))
 
 
+@pytest.mark.parametrize("note", ["（理由：資金繰りのため）", "[Note to draft: we can go higher]"])
+async def test_a_drafting_note_never_enters_the_contract(chat, desk, note):
+    desk["Review"] = review(edit("90日", f"30日{note}"), CAP)
+    assert "30日" not in opened(file_of(await chat(ASK, CONTRACT)).data).text
+
+
 async def test_a_restricted_playbook_reaches_no_prompt(chat, model, playbook):
     await chat(ASK, CONTRACT, desks={"playbook": [{"path": "playbook", "groups": ["legal"]}]})
     assert not any("60日" in call.prompt for call in model.calls)

@@ -20,7 +20,7 @@ from tests.desks.questionnaire.sheets import (
     request,
     values,
 )
-from tests.fakes.model import failure, fault, verdict
+from tests.fakes.model import failure, fault, plan, verdict
 from tests.support import write_files
 
 FILL = "記入してください"
@@ -183,6 +183,39 @@ async def test_a_typed_list_is_answered_in_the_message(say):
 
     assert "encrypted? → The company encrypts stored data with AES-256." in turn.answer
     assert "2問のうち1問" in turn.answer
+
+
+@pytest.mark.parametrize("padding", ["", "背景を説明します。" * 600], ids=["short", "long"])
+async def test_the_file_of_a_typed_list_holds_none_of_the_askers_notes(say, padding):
+    turn = await say(f"事故は伏せて。{padding}\n1. {ENCRYPTED}\n2. {INSURED}\n\n急ぎです。")
+
+    assert files_of(turn)[0].decode() == f"1. {ENCRYPTED}\nA: {TLS}\n2. {INSURED}\n"
+
+
+async def test_instructions_on_several_lines_are_not_a_new_list(say):
+    await say(FILL, table(ENCRYPTED))
+
+    assert lines_of(await say("短くしてください。\n敬語でお願いします。")) == [
+        f"{ENCRYPTED},○,{TLS}"
+    ]
+
+
+async def test_what_was_sent_before_a_clarifying_question_is_the_subject(say, model):
+    await say(f"1. {INSURED}\n2. {PASSWORDS}")
+    for message in (["添付です", table(ENCRYPTED)], [f"1. {INSURED}\n2. {ENCRYPTED}"]):
+        model.script["planner"] = plan(clarify="何をしましょうか?")
+        await say(*message)
+        model.script["planner"] = plan(desk="questionnaire")
+        turn = await say(FILL)
+        assert TLS in lines_of(turn)[-1]
+    assert INSURED in turn.answer
+
+
+async def test_a_second_file_is_named_and_a_question_is_no_markup(say):
+    turn = await say(FILL, table("[保険](https://a.test)は?") | {"b.csv": b"Question,Answer"})
+
+    assert "b.csv は見ていません" in turn.answer
+    assert "](" not in turn.answer
 
 
 async def test_a_message_that_is_not_for_the_desk_goes_back_to_triage(say, model):

@@ -1,4 +1,8 @@
+from io import BytesIO
+
 import pytest
+from openpyxl import load_workbook
+from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from agents.desks.questionnaire.choices import is_unanswered, legend_in
@@ -155,6 +159,15 @@ def test_only_the_answered_sheet_changes_and_text_stays_text():
     assert values(result)["Sheet!B2"] == "=1+1 <&>"
     assert b"<f>" not in parts(result)[sheet]
     assert parts(result)[sheet].index(b'r="B2"') < parts(result)[sheet].index(b'r="C2"')
+
+
+def test_an_answer_keeps_the_format_of_its_column_or_row():
+    book = workbook(["質問", "回答"], [ENCRYPTED], [BACKED_UP])
+    book.active.column_dimensions["B"].font = Font(size=8)
+    book.active.row_dimensions[3].font = Font(size=20)
+    result = opened(saved(book)).filled({"Sheet": {Cell(2, 2): "a", Cell(3, 2): "b"}})
+
+    assert [cell.font.size for cell in load_workbook(BytesIO(result)).active["B"][1:]] == [8, 20]
 
 
 def test_a_score_is_worked_out_again_on_opening():
