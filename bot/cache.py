@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from importlib.metadata import version
 
@@ -10,6 +10,7 @@ from agents.events import Conclusion, Event, Plan, Reply
 from agents.memory import recalled
 from agents.orchestrator import answer
 from agents.question import Question
+from agents.reception import settled_at_once
 from agents.team import Team
 from bot.settings import Settings
 from bot.store.journal import Journal
@@ -25,20 +26,22 @@ class AnswerCache:
         self._settings = (version("sodan"), model, settings.config.model_dump_json())
 
     async def answer(
-        self, job_id: str, question: Question, team: Team, done: Mapping[str, Event]
+        self, job_id: str, question: Question, team: Team, done: dict[str, Event]
     ) -> AsyncGenerator[Event, None]:
-        """The orchestrator's events, or only an earlier plan and conclusion."""
-        key = None if "started" in done else self._key(question, team)
-        if key and (earlier := await self._journal.reuse_answer(job_id, key)):
-            for event in earlier:
-                yield done.get(event.key) or _repeated(event)
+        """The orchestrator's events, or only an earlier plan and conclusion, added to `done`."""
+        if key := None if done else self._key(question, team):
+            done |= await self._journal.reuse_answer(job_id, key, _repeated)
+        if "plan" in done and "started" not in done:  # a repeat, perhaps from before a crash
+            refusal = settled_at_once(question, team, done.values())
+            for event in [refusal] if refusal else [done["plan"], done["conclusion"]]:
+                yield event
             return
         seen = []
         async with aclosing(answer(question, team, done)) as events:
             async for event in events:
                 seen.append(event)
                 yield event
-        if key and not done and _may_be_repeated(seen, team):
+        if key and _may_be_repeated(seen, team):
             await self._journal.offer_answer(job_id, key)
 
     def _key(self, question: Question, team: Team) -> str | None:

@@ -13,7 +13,7 @@ from adapters.post import Button, Post
 from adapters.posts import progress_post
 from adapters.presses import Answer
 from adapters.uploads import fetched
-from agents.events import Conclusion, Event, Plan
+from agents.events import Conclusion, Event, Plan, Started
 from agents.language import language_of
 from agents.question import Asker, Attachment, Question, Turn
 from agents.reception import ended
@@ -100,21 +100,18 @@ class Worker:
             )
 
     async def _events(
-        self, job: Job, platform: Platform, done: Mapping[str, Event]
+        self, job: Job, platform: Platform, done: dict[str, Event]
     ) -> AsyncGenerator[Event, None]:
-        # A refusal that ends a job under way must also end its progress message.
-        begun = [done["started"]] if "started" in done else []
+        if begun := done.get("started"):
+            yield begun  # however a resumed job ends, its progress message must end with it
         stored = done.get("conclusion")
         if isinstance(stored, Conclusion) and stored.status == "refused" and not stored.folders:
-            for event in (*begun, stored):  # a resumed refusal stands, with no reply before it
-                yield event
+            yield stored  # a resumed refusal stands, with no reply before it
             return
         question = Question(job.text, await self.journal.history(job))
         audience = await self.access.decide(job, platform.directory)
         if isinstance(audience, Refusal):
-            language = question.language
-            for event in (*begun, ended(language, "refused", audience.reason(language))):
-                yield event
+            yield ended(question.language, "refused", audience.reason(question.language))
             return
         if around := await platform.surroundings(job):
             question = replace(question, history=[*question.history, Turn(around, ())])
@@ -129,7 +126,8 @@ class Worker:
             async for event in events:
                 if isinstance(event, Conclusion) and event.moved:
                     await self._move_to_private(job, platform)
-                yield event
+                if not (begun and isinstance(event, Started)):
+                    yield event
 
     async def _team_today(self) -> Team:
         if self.daily_tokens and await self.journal.tokens_today() >= self.daily_tokens:

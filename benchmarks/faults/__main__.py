@@ -10,6 +10,7 @@ import time
 from benchmarks.faults.scenarios import SCENARIOS
 
 LIMIT = 3600  # seconds for one scenario
+FAULTS = ("lost", "doubled", "stale", "damaged", "acknowledged while full")
 
 
 async def passes(name, questions):
@@ -18,7 +19,7 @@ async def passes(name, questions):
     figures = await asyncio.wait_for(scenario(questions or usual), LIMIT)
     figures |= {"seconds": round(time.monotonic() - started), "load": round(os.getloadavg()[1], 1)}
     print(f"{name}: " + ", ".join(f"{key} {value}" for key, value in figures.items()), flush=True)
-    return not any(figures.get(fault) for fault in ("lost", "doubled", "stale", "damaged"))
+    return not any(figures.get(fault) for fault in FAULTS)
 
 
 parser = argparse.ArgumentParser(usage=__doc__)

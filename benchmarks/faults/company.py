@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from aiohttp import ClientError
@@ -67,7 +68,9 @@ class Company:
         return random.choice(await eventually(lambda: [r for r in self.replicas if r.url], SETTLE))
 
     def write(self):
-        self.questions.append(self.slack.write(f"<@{BOT}> {REMOTE}"))
+        """One question in ten is a repeat, which the cache may answer. The others all differ."""
+        tag = "" if random.random() < 0.1 else "".join(random.choices(ascii_lowercase, k=8))
+        self.questions.append(self.slack.write(f"<@{BOT}> {REMOTE} {tag}"))
         return self.questions[-1]
 
     async def offer(self, question, replica):
@@ -106,10 +109,11 @@ class Company:
             events = await self.journal.events(f"slack-{TEAM}-{question.channel}-{question.ts}")
             replies = {key for key, e in events.items() if e.type == "reply" and post_for(e)}
             conclusion = events.get("conclusion")
-            last = (conclusion and conclusion.replaces) or "conclusion"
             progress = ["progress"] if "started" in events else []
-            counts["lost"] += not {*progress, *replies, last} <= keys.keys()
-            counts["doubled"] += any(count > 1 for count in keys.values())
+            conclusions = sum("helpful" in post.buttons for post in posts)  # an apology has none
+            counts["lost"] += not (conclusions and {*progress, *replies} <= keys.keys())
+            counts["doubled"] += max([conclusions, *keys.values()]) > 1
+            counts["from the cache"] += "plan" in events and not progress
             counts["stale"] += any("…" in post.shown for post in posts if post.key == "progress")
             counts[conclusion.status if conclusion else "unconcluded"] += 1
         return counts

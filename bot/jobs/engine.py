@@ -1,4 +1,4 @@
-"""DBOS, which gives each round of a job to one worker on one replica. It sees only ids."""
+"""DBOS, which gives each round of a job to one worker on one replica. It sees only its id."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from uuid import uuid4
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetWorkflowID
 from sqlalchemy import URL
 
-from bot.store.database import LOCK_SECONDS
+from bot.store.database import LOCK_SECONDS, with_timeouts
 from bot.store.schedule import Lane, Round
 
 # DBOS leaves another version's workflows alone, so this stays the same in every release.
@@ -24,14 +24,10 @@ KEPT = timedelta(hours=1)  # DBOS's record of a finished round; the journal keep
 logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds one that redacts nothing
 
 
-def workflow_id(round: Round) -> str:
-    return f"{round.job_id}#{round.number}"
-
-
 @DBOS.workflow(name="job")
-async def _workflow(job_id: str, number: int, lane: Lane) -> None:
+async def _workflow(round_id: str, lane: Lane) -> None:
     """It has no steps to replay: a second start goes on from the job's events."""
-    await Engine.current.carry_out(Round(job_id, number, lane))
+    await Engine.current.carry_out(Round(round_id, lane))
 
 
 class Engine:
@@ -44,7 +40,7 @@ class Engine:
         self._open = False
 
     async def start(self, location: Path | URL, workers: Mapping[Lane, int], poll: float) -> None:
-        Engine.current = self
+        Engine.current, self._workers = self, workers
         config: DBOSConfig = {
             "name": "sodan",
             "system_database_url": _url_beside(location),
@@ -77,7 +73,7 @@ class Engine:
     async def enqueue(self, rounds: Iterable[Round]) -> None:
         """A round that was enqueued before is left as it is."""
         for round in rounds:
-            with SetWorkflowID(workflow_id(round)):
+            with SetWorkflowID(round.id):
                 await DBOS.enqueue_workflow_async(round.lane, _workflow, *round)
             self._wake(round.lane)
 
@@ -85,7 +81,7 @@ class Engine:
         if task := asyncio.current_task():
             self._workflows.add(task)
             task.add_done_callback(self._workflows.discard)
-            task.add_done_callback(lambda _: self._wake(round.lane))  # a worker is free
+            task.add_done_callback(lambda _: self._freed(round.lane))
         await self._run(round)
 
     async def unfinished(self) -> dict[str, str | None]:
@@ -108,6 +104,11 @@ class Engine:
         if old:
             await DBOS.delete_workflows_async([each.workflow_id for each in old])
 
+    def _freed(self, lane: Lane) -> None:
+        """A look at the queue takes a transaction, and rounds wait there only in a busy lane."""
+        if len(self._workflows) >= self._workers[lane] // 2:
+            self._wake(lane)
+
     def _wake(self, lane: Lane) -> None:
         if self._open:
             DBOS.wake_queue(lane)
@@ -116,7 +117,7 @@ class Engine:
 def _url_beside(journal: Path | URL) -> str:
     """PostgreSQL gives DBOS a schema. SQLite gives it a file, so that two can write at once."""
     if isinstance(journal, URL):
-        return journal.render_as_string(hide_password=False)
+        return with_timeouts(journal).render_as_string(hide_password=False)
     path = journal.with_name("queue.db")
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode=WAL")

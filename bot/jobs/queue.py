@@ -9,7 +9,7 @@ from pathlib import Path
 
 from adapters.job import Job
 from bot.jobs.admission import admit
-from bot.jobs.engine import Engine, workflow_id
+from bot.jobs.engine import Engine
 from bot.jobs.options import JobOptions
 from bot.jobs.runner import Runner
 from bot.metrics import Metrics
@@ -85,7 +85,7 @@ class Queue:
             log.warning("Taking over from stopped replicas: %d", len(dead))
             await engine.take_over(dead)
         for round in queued:
-            if workflow_id(round) not in workflows and await self._schedule.requeue(round):
+            if round.id not in workflows and await self._schedule.requeue(round):
                 self._changed.set()
         await engine.forget_finished()
 

@@ -33,10 +33,11 @@ class Runner:
         self._stopping = False
 
     async def run(self, round: Round) -> None:
-        logs.job_id.set(round.job_id)
         patient.set(True)
-        run = await self._schedule.start(round.job_id, round.number)
-        if run and (self._stopping or not await self._unless_stopped(self._settle(run))):
+        if not (run := await self._schedule.start(round)):
+            return
+        logs.job_id.set(run.job.id)
+        if self._stopping or not await self._unless_stopped(self._settle(run)):
             await self._schedule.postpone(run)
 
     async def stop(self) -> None:

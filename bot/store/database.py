@@ -107,13 +107,19 @@ def now(connection: Connection) -> float:
     return float(sql(connection, "SELECT extract(epoch FROM clock_timestamp())").scalar_one())
 
 
+def with_timeouts(url: URL) -> URL:
+    """Or a server that vanishes, as in a failover, holds each connection for many minutes."""
+    usual = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "15000"}
+    return url.set(query={**usual, **url.query})
+
+
 _parsed = cache(text)
 
 
 def _sqlite(path: Path) -> Engine:
-    url = URL.create("sqlite", database=str(path))
-    engine = create_engine(url, hide_parameters=True)
-    event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA journal_mode=WAL"))
+    engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON"
+    event.listen(engine, "connect", lambda raw, _: raw.executescript(pragmas))
     return engine
 
 
@@ -123,10 +129,9 @@ def _postgresql(url: URL) -> Engine:
         raw.commit()
 
     engine = create_engine(
-        url.set(drivername="postgresql+psycopg"),
+        with_timeouts(url).set(drivername="postgresql+psycopg"),
         hide_parameters=True,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 5},
     )
     event.listen(engine, "connect", limit_locks)
     return engine

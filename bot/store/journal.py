@@ -1,15 +1,18 @@
 """The journal: every job, each event that answered it, and each post that showed one."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
 
-from adapters.job import Job
+from adapters.job import Gone, Job
 from agents.events import EVENT_JSON, Event
 from agents.question import Attachment, Turn
 from bot.store.database import Database, now, sql, transaction
+from bot.store.schedule import new_round
 
 MAX_TURNS = 20  # read from the store; the prompt's budget usually keeps fewer
 MAX_TURNS_WITH_FILES = 2
@@ -47,7 +50,8 @@ class Journal(Database):
     @transaction
     def add_event(self, db: Connection, job_id: str, event: Event) -> bool:
         """False if another worker stored this key first."""
-        return insert_event(db, job_id, event)
+        with _unless_forgotten():
+            return insert_event(db, job_id, event)
 
     @transaction
     def tokens_today(self, db: Connection) -> int:
@@ -83,17 +87,25 @@ class Journal(Database):
         _mark(db, job_id, cache_key)
 
     @transaction
-    def reuse_answer(self, db: Connection, job_id: str, cache_key: str) -> list[Event]:
-        """The first plan and conclusion under this key, unless any copy was voted down."""
+    def reuse_answer(
+        self, db: Connection, job_id: str, cache_key: str, copy: Callable[[Event], Event]
+    ) -> dict[str, Event]:
+        """Give the job the first plan and conclusion under this key, unless one was voted down.
+
+        Both or neither, so that a crash leaves no half of an answer to be finished differently.
+        """
         query = """SELECT id FROM jobs JOIN events ON job = id AND key = 'conclusion'
                    WHERE cache_key = :key AND NOT EXISTS (
                      SELECT 1 FROM jobs JOIN ratings ON job = id
                      WHERE cache_key = :key AND helpful = 0)
                    ORDER BY jobs.created LIMIT 1"""
         if not (original := sql(db, query, key=cache_key).scalar()):
-            return []
+            return {}
         _mark(db, job_id, cache_key)
-        return _events(db, original, outcome_only=True)
+        with _unless_forgotten():
+            for event in _events(db, original, outcome_only=True):
+                insert_event(db, job_id, copy(event))
+        return {event.key: event for event in _events(db, job_id)}  # or another worker's
 
     @transaction
     def attachments(self, db: Connection, job_id: str) -> list[Attachment]:
@@ -104,12 +116,14 @@ class Journal(Database):
         query = """INSERT INTO attachments VALUES (:job, :at, :name, :problem, :data)
                    ON CONFLICT DO NOTHING"""
         for at, file in enumerate(files):
-            sql(db, query, job=job_id, at=at, name=file.name, problem=file.problem, data=file.data)
+            values = {"name": file.name, "problem": file.problem, "data": file.data}
+            with _unless_forgotten():
+                sql(db, query, job=job_id, at=at, **values)
 
     @transaction
     def claim_post(self, db: Connection, job_id: str, key: str) -> tuple[bool, str | None]:
-        claim = "INSERT INTO posts VALUES (:job, :key, NULL) ON CONFLICT DO NOTHING"
-        if sql(db, claim, job=job_id, key=key).rowcount:
+        claim = "INSERT INTO posts VALUES (:job, :key, :now, NULL) ON CONFLICT DO NOTHING"
+        if sql(db, claim, job=job_id, key=key, now=time.time()).rowcount:
             return True, None
         query = "SELECT message FROM posts WHERE job = :job AND key = :key"
         return False, sql(db, query, job=job_id, key=key).scalar()
@@ -142,8 +156,8 @@ def insert_job(db: Connection, job: Job, refused: bool = False) -> bool:
     created = now(db)
     added = sql(
         db,
-        """INSERT INTO jobs (id, conversation, asker, kind, created, lane, due, body)
-           VALUES (:id, :conversation, :asker, :kind, :created, :lane, :due, :body)
+        """INSERT INTO jobs (id, conversation, asker, kind, created, lane, due, round, body)
+           VALUES (:id, :conversation, :asker, :kind, :created, :lane, :due, :round, :body)
            ON CONFLICT DO NOTHING""",
         id=job.id,
         conversation=job.conversation,
@@ -152,6 +166,7 @@ def insert_job(db: Connection, job: Job, refused: bool = False) -> bool:
         created=created,
         lane=lane,
         due=created if lane else None,
+        round=new_round(),
         body=job.model_dump_json(),
     )
     return bool(added.rowcount)
@@ -165,6 +180,14 @@ def insert_event(db: Connection, job_id: str, event: Event) -> bool:
                    ON CONFLICT (day) DO UPDATE SET tokens = spending.tokens + :tokens"""
         sql(db, query, day=date.today().isoformat(), tokens=tokens)
     return bool(added.rowcount)
+
+
+@contextmanager
+def _unless_forgotten() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Gone("The job was deleted while it ran") from None
 
 
 def _mark(db: Connection, job_id: str, cache_key: str) -> None:

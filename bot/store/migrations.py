@@ -15,32 +15,36 @@ MIGRATIONS = [
             finished DOUBLE PRECISION,
             lane TEXT,
             due DOUBLE PRECISION,
-            round INTEGER NOT NULL DEFAULT 0,
+            round TEXT,
             starts INTEGER NOT NULL DEFAULT 0,
             failures INTEGER NOT NULL DEFAULT 0,
             suspicions INTEGER NOT NULL DEFAULT 0,
             cache_key TEXT,
             body TEXT NOT NULL
         )""",
+        "CREATE INDEX jobs_by_age ON jobs (created)",
+        "CREATE INDEX jobs_by_round ON jobs (round) WHERE finished IS NULL",
         "CREATE INDEX jobs_by_cache_key ON jobs (cache_key, created) WHERE cache_key IS NOT NULL",
         "CREATE INDEX jobs_by_conversation ON jobs (conversation, created)",
         "CREATE INDEX jobs_by_asker ON jobs (asker, created)",
         "CREATE INDEX jobs_unfinished ON jobs (conversation, created) WHERE finished IS NULL",
         """CREATE TABLE events (
-            job TEXT NOT NULL,
+            job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
             key TEXT NOT NULL,
             created DOUBLE PRECISION NOT NULL,
             body TEXT NOT NULL,
             PRIMARY KEY (job, key)
         )""",
+        # With no reference to its job: /policy posts the question before there is one.
         """CREATE TABLE posts (
             job TEXT NOT NULL,
             key TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
             message TEXT,
             PRIMARY KEY (job, key)
         )""",
         """CREATE TABLE attachments (
-            job TEXT NOT NULL,
+            job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
             position INTEGER NOT NULL,
             name TEXT NOT NULL,
             problem TEXT,
@@ -48,7 +52,7 @@ MIGRATIONS = [
             PRIMARY KEY (job, position)
         )""",
         """CREATE TABLE ratings (
-            job TEXT NOT NULL,
+            job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
             rater TEXT NOT NULL,
             helpful INTEGER NOT NULL,
             reason TEXT NOT NULL,

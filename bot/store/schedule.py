@@ -1,12 +1,14 @@
 """When each stored job runs.
 
 A job runs in rounds: usually one, and another after a failure, a stop or a move to the desks. Its
-row says when the next round is due, so storing a job and scheduling it are one write.
+row says when the next round is due, so storing a job and scheduling it are one write. A round's id
+is random, so the engine, which sees nothing else, keeps no record of who asked.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
+from uuid import uuid4
 
 from sqlalchemy import Connection
 
@@ -18,12 +20,12 @@ T = TypeVar("T")
 Lane = Literal["questions", "desks", "refusals"]  # each has workers of its own
 
 BATCH = 100
-_HELD = "id = :id AND round = :round AND starts = :starts AND finished IS NULL"
+_CURRENT = "round = :round AND finished IS NULL"
+_HELD = f"{_CURRENT} AND starts = :starts"
 
 
 class Round(NamedTuple):
-    job_id: str
-    number: int
+    id: str
     lane: Lane
 
 
@@ -32,7 +34,7 @@ class Run:
     """One start of a round. There is a second only if the first one's replica fell silent."""
 
     job: Job
-    round: int
+    round: str
     lane: Lane
     starts: int
     failures: int
@@ -41,7 +43,11 @@ class Run:
 
     @property
     def identity(self) -> dict[str, object]:
-        return {"id": self.job.id, "round": self.round, "starts": self.starts}
+        return {"round": self.round, "starts": self.starts}
+
+
+def new_round() -> str:
+    return uuid4().hex
 
 
 class Schedule:
@@ -54,7 +60,7 @@ class Schedule:
     @transaction
     def due(self, db: Connection) -> list[Round]:
         """A message waits for its conversation's earlier ones, and a press for earlier presses."""
-        query = """SELECT id, round, lane FROM jobs
+        query = """SELECT round, lane FROM jobs
                    WHERE finished IS NULL AND due <= :now AND NOT EXISTS (
                      SELECT 1 FROM jobs AS earlier
                      WHERE earlier.finished IS NULL AND earlier.conversation = jobs.conversation
@@ -65,29 +71,26 @@ class Schedule:
 
     @transaction
     def mark_queued(self, db: Connection, rounds: Sequence[Round]) -> None:
-        query = "UPDATE jobs SET due = NULL WHERE id = :id AND round = :round"
-        for job_id, number, _ in sorted(rounds):  # in one order, or replicas could deadlock
-            sql(db, query, id=job_id, round=number)
+        for round in sorted(rounds):  # in one order, or replicas could deadlock
+            sql(db, f"UPDATE jobs SET due = NULL WHERE {_CURRENT}", round=round.id)
 
     @transaction
     def queued(self, db: Connection) -> list[Round]:
-        query = """SELECT id, round, lane FROM jobs
+        query = """SELECT round, lane FROM jobs
                    WHERE finished IS NULL AND due IS NULL AND lane IS NOT NULL"""
         return [Round(*row) for row in sql(db, query)]
 
     @transaction
     def requeue(self, db: Connection, lost: Round) -> bool:
-        query = """UPDATE jobs SET round = round + 1, due = created
-                   WHERE id = :id AND round = :round AND finished IS NULL"""
-        return bool(sql(db, query, id=lost.job_id, round=lost.number).rowcount)
+        query = f"UPDATE jobs SET round = :next, due = created WHERE {_CURRENT}"
+        return bool(sql(db, query, round=lost.id, next=new_round()).rowcount)
 
     @transaction
-    def start(self, db: Connection, job_id: str, number: int) -> Run | None:
+    def start(self, db: Connection, round: Round) -> Run | None:
         """None if that round is over."""
-        query = """UPDATE jobs SET starts = starts + 1
-                   WHERE id = :id AND round = :round AND finished IS NULL
-                   RETURNING body, round, lane, starts, failures, suspicions, created"""
-        row = sql(db, query, id=job_id, round=number).first()
+        query = f"""UPDATE jobs SET starts = starts + 1 WHERE {_CURRENT}
+                    RETURNING body, round, lane, starts, failures, suspicions, created"""
+        row = sql(db, query, round=round.id).first()
         return Run(Job.model_validate_json(row[0]), *row[1:]) if row else None
 
     @transaction
@@ -98,10 +101,10 @@ class Schedule:
     @transaction
     def postpone(self, db: Connection, run: Run, seconds: float = 0) -> None:
         """End this round. The next takes its lane and its count of failures from `run`."""
-        query = f"""UPDATE jobs SET round = round + 1, starts = 0, due = :due, lane = :lane,
+        query = f"""UPDATE jobs SET round = :next, starts = 0, due = :due, lane = :lane,
                       failures = :failures WHERE {_HELD}"""
-        due = now(db) + seconds
-        sql(db, query, due=due, lane=run.lane, failures=run.failures, **run.identity)
+        values = {"next": new_round(), "due": now(db) + seconds, "failures": run.failures}
+        sql(db, query, lane=run.lane, **values, **run.identity)
 
     @transaction
     def suspect(self, db: Connection, run: Run) -> int:

@@ -8,6 +8,7 @@ from adapters.job import Job
 from agents.knowledge.folder import Audience
 from agents.question import Attachment, Question, Turn
 from bot.cache import AnswerCache
+from bot.store.database import sql
 from tests.fakes.model import failure, faithful, fault, plan, verdict
 from tests.fakes.slack import BOB
 from tests.jobs.support import idle, keys
@@ -46,6 +47,22 @@ async def test_a_repeat_posts_only_the_conclusion_until_voted_down(start, slack,
 
     await slack.press(again[0], "unhelpful", user=BOB)
     assert len(await slack.answered(await slack.mention(REMOTE))) == 4
+
+
+async def test_a_repeat_that_was_cut_short_is_finished_as_it_began(start, slack, model, journal):
+    await start(cache=True, retries=1, poll_interval=0.05)
+    await slack.answered(await slack.mention(REMOTE))
+    await idle(journal)
+    paid = len(model.calls)
+
+    # The cache is emptied once the repeat is stored, and its post fails.
+    emptying = """CREATE TRIGGER emptying AFTER INSERT ON posts
+                  BEGIN UPDATE jobs SET cache_key = NULL; END"""
+    await journal.transact(lambda db: sql(db, emptying))
+    slack.fail("chat.postMessage", "restricted_action", when="/conclusion/")
+
+    assert keys(await slack.answered(await slack.mention(REMOTE))) == ["conclusion"]
+    assert len(model.calls) == paid
 
 
 async def test_only_the_very_same_question_is_a_repeat(is_repeated):

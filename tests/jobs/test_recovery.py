@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from agents.errors import SodanError
-from agents.events import Conclusion, Reply
+from agents.events import Conclusion, Plan, Reply
 from bot.jobs.runner import INNOCENT_STARTS, MAX_SUSPICIONS
 from bot.server import serving
 from bot.store.database import sql
@@ -116,7 +116,7 @@ async def test_a_worker_that_was_taken_over_leaves_no_stale_line(start, slack, h
     await eventually(lambda: "reply:sales" in keys(slack.replies(question)))
 
     # What a successor leaves in the journal.
-    await Schedule(journal).start("1", 0)
+    await journal.transact(lambda db: sql(db, "UPDATE jobs SET starts = starts + 1"))
     for name in ("rules", "general"):
         silent = Reply(key=f"reply:{name}", language="ja", expert=name, title=name, status="silent")
         await journal.add_event("1", silent)
@@ -129,12 +129,20 @@ async def test_a_worker_that_was_taken_over_leaves_no_stale_line(start, slack, h
     assert keys(slack.replies(question)) == ["progress", "reply:sales"]
 
 
-async def test_a_refusal_on_resuming_ends_the_progress_message(running, slack, hold, journal):
+@pytest.mark.parametrize("change", ["guest", "folder"])
+async def test_a_refusal_on_resuming_ends_the_progress_message(
+    running, slack, hold, journal, change
+):
     hold("planner")
     async with running():
         question = await slack.mention(REMOTE)
         await eventually(lambda: slack.replies(question))
-    slack.accounts[question.user]["is_restricted"] = True
+    if change == "guest":
+        slack.accounts[question.user]["is_restricted"] = True
+    else:
+        [pending] = await journal.unfinished()
+        plan = Plan(key="plan", language="ja", experts={}, folders={"since closed"})
+        await journal.add_event(pending.id, plan)
     async with running():
         await idle(journal)
 

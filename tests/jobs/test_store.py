@@ -14,7 +14,7 @@ from agents.question import Attachment
 from bot.store.database import sql
 from bot.store.journal import Journal
 from bot.store.location import journal_location
-from bot.store.schedule import Round, Schedule
+from bot.store.schedule import Schedule
 from tests.jobs.postgres import free_port
 from tests.jobs.support import job
 
@@ -53,6 +53,10 @@ async def test_everything_is_stored_once_and_survives_reopening(store, location)
         ]
 
 
+async def started(schedule, rounds):
+    return [(await schedule.start(round)).job.id for round in rounds]
+
+
 async def test_only_the_first_message_of_a_conversation_is_due(store):
     schedule, press = Schedule(store), Press(action="share", about="0")
     elsewhere, terminal = (
@@ -63,23 +67,24 @@ async def test_only_the_first_message_of_a_conversation_is_due(store):
         await store.add_job(each)
 
     due = await schedule.due()
-    assert [each.job_id for each in due] == ["1", "3", "4"]
+    assert await started(schedule, due) == ["1", "3", "4"]
     await schedule.mark_queued(due)
-    assert (await schedule.due(), sorted(await schedule.queued())) == ([], due)
+    assert (await schedule.due(), set(await schedule.queued())) == ([], set(due))
     await store.finish("1")
-    assert await schedule.due() == [Round("2", 0, "questions")]
+    assert await started(schedule, await schedule.due()) == ["2"]
 
 
 async def test_only_the_latest_start_can_end_a_round(store):
     schedule = Schedule(store)
     await store.add_job(job())
-    frozen, successor = await schedule.start("1", 0), await schedule.start("1", 0)
+    [first] = await schedule.due()
+    frozen, successor = await schedule.start(first), await schedule.start(first)
     assert (await schedule.holds(frozen), await schedule.holds(successor)) == (False, True)
 
     await schedule.postpone(frozen, 3600)
     await schedule.postpone(replace(successor, lane="desks"))
-    assert await schedule.due() == [Round("1", 1, "desks")]
-    assert await schedule.start("1", 0) is None
+    assert [round.lane for round in await schedule.due()] == ["desks"]
+    assert await schedule.start(first) is None
 
 
 async def test_replicas_that_start_together_migrate_once(location):
