@@ -75,7 +75,7 @@ def workings_in(text: str, figures: Sequence[Figure]) -> Iterator[Working]:
 def is_span(figure: Figure, ends: Sequence[Figure]) -> bool:
     """Whether it is the time from one of these times of day to the next one named."""
     times = [end.value for end in ends if end.unit == "time" and isinstance(end.value, Fraction)]
-    spans = ((last - first) % (24 * 60) for first, last in pairwise(times))
+    spans = [(last - first) % (24 * 60) for first, last in pairwise(times)]
     return figure.unit == "minute" and figure.value in spans
 
 

@@ -63,7 +63,8 @@ class Keywords:
             [at + start for (at, _), start in zip(found, self._starts, strict=True)], dtype=np.intp
         )
         counts = np.concatenate([counts for _, counts in found], dtype=np.float32)
-        return at, self._rarity(len(at)) * counts * (K1 + 1) / (counts + self._damping[at])
+        weight = np.float32(self._rarity(len(at)) * (K1 + 1))
+        return at, weight * counts / (counts + self._damping[at])
 
     def _rarity(self, holders: int) -> float:
         """A word that is nowhere counts as one that is in one place."""

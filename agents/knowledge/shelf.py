@@ -37,7 +37,7 @@ class Postings:
         first = term_key(term) << 32
         start, stop = self._packed.searchsorted(np.array([first, first | 0xFFFFFFFF], np.uint64))
         found = self._packed[start:stop].astype(np.uint32)
-        return found >> 8, found.astype(np.uint8)
+        return found >> np.uint32(8), found.astype(np.uint8)
 
 
 def closeness(rows: Floats, queries: Floats) -> Floats:
