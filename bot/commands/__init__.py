@@ -1,5 +1,6 @@
 """One file a command, and here what they share."""
 
+import locale
 import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -21,6 +22,21 @@ docs_option = click.option(
     help="Your documents: DIR/sales goes to the sales expert, and the rest to rules.",
 )
 debug_option = click.option("--debug", is_flag=True, help="Show each model call and tool call.")
+
+
+def _users_language() -> str:
+    # Windows sets none of these variables, and calls its locale "Japanese_Japan".
+    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, named), None) or locale.setlocale(locale.LC_CTYPE)
+    return "ja" if name.lower().startswith("ja") else "en"
+
+
+language_option = click.option(
+    "--language",
+    type=click.Choice(["ja", "en"]),
+    default=_users_language,
+    help="Japanese or English. The default follows your locale.",
+)
 
 
 def run(
