@@ -26,9 +26,10 @@ def experts_of(settings: Settings) -> dict[str, Expert]:
         )
     elif settings.docs:
         experts |= _reading(settings.docs, experts)
-    if not folders_of(experts) and not any(expert.tools for expert in experts.values()):
+    folders = [*folders_of(experts), *playbook_of(settings)]
+    if not folders and not any(expert.tools for expert in experts.values()):
         raise SodanError('No expert has documents. Under [experts.rules], add docs = ["a/folder"].')
-    _check_folders([*folders_of(experts), *playbook_of(settings)])
+    _check_folders(folders)
     return experts
 
 

@@ -22,10 +22,8 @@ class Credentials:
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> Self | None:
-        bot_token, app_token, signing_secret, api_url = (
-            environ.get(f"SLACK_{name}", "").strip()
-            for name in ("BOT_TOKEN", "APP_TOKEN", "SIGNING_SECRET", "API_URL")
-        )
+        names = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "SLACK_API_URL")
+        bot_token, app_token, signing_secret, api_url = (environ.get(n, "").strip() for n in names)
         if not (bot_token or app_token or signing_secret):
             return None
         if not bot_token:
