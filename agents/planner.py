@@ -34,7 +34,7 @@ async def make_plan(question: Question, team: Team) -> Plan:
         routing = await _guessed(question, team, trouble)
     if question.experts:
         routing = routing.model_copy(update={"experts": question.experts, "clarify": None})
-    language = routing.language
+    language = routing.language if question.text.strip() else question.language
     return Plan(
         language=language,
         experts={name: team.experts[name].title(language) for name in routing.experts},

@@ -63,12 +63,14 @@ class Question:
     today: date = field(default_factory=date.today)
     attachments: Sequence[Attachment] = ()
     earlier: Sequence[Turn] = ()  # set by the pipeline: all of the history, fitting a prompt or not
+    locale: Language = "en"  # of the asker's app, for a conversation with no words yet
 
     @property
     def language(self) -> Language:
         """A message with no words of its own, such as "3?", goes on in the last one's language."""
         texts = [self.text, *(turn.text for turn in reversed(self.history))]
-        return language_of(next((text for text in texts if any(map(str.isalpha, text))), ""))
+        worded = (text for text in texts if any(map(str.isalpha, text)))
+        return next(map(language_of, worded), self.locale)
 
     @property
     def files(self) -> list[Attachment]:
