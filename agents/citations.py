@@ -15,8 +15,10 @@ QUOTE_CHARS = 200
 MARKER = re.compile(r"\[([1-9]\d{0,2})\]")  # not [0], which is code
 _LOOSE_MARKER = re.compile(r"[\[［【](\d{1,3}(?:\s?[,、，]\s?\d{1,3})*)[\]］】]")
 _LIST_NUMBER = r"[ \t]*\(?\d{1,3}(?:\.\d{1,2})*[.)．](?!\d)[ \t]*"
+_ASIDE_ENDS = r"[^（）\n]{0,200}(?<!\d)）[^\s\[]"  # as in （在宅勤務を含む。）を行う
+_FULL_STOP = rf"[。！？](?!{_ASIDE_ENDS})[」）)]?|[.!?](?= [A-Z]| ?\[\d)"
 _SENTENCE = re.compile(
-    rf"(?:{_LIST_NUMBER})?+[^\n]+?(?:[。！？][」）)]?|[.!?](?= [A-Z]| ?\[\d)|$)(?: ?\[\d+\])*",
+    rf"(?:{_LIST_NUMBER})?+[^\n]+?(?:{_FULL_STOP}|$)(?: ?\[\d+\])*",
     re.MULTILINE,
 )
 
