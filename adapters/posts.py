@@ -74,17 +74,17 @@ def _steps(events: Sequence[Event]) -> str:
 
 
 def source_name(citation: Citation, language: Language) -> str:
-    """As in: テレワーク規程 第4条 (2025-04-01 施行)."""
+    """As in: テレワーク規程 第4条 · 2025-04-01 施行."""
     if not citation.effective:
         return citation.label
-    return f"{citation.label} ({wording.EFFECTIVE(language, date=citation.effective)})"
+    return f"{citation.label} · {wording.EFFECTIVE(language, date=citation.effective)}"
 
 
 def _mark(reply: Reply | None) -> str:
     if reply is None:
         return "…"
     if reply.status == "silent":
-        return "–"
+        return f"– {wording.EXPERT_SILENT(reply.language)}"
     if reply.status == "failed":
         why = wording.EXPERT_TIMED_OUT if reply.trouble == "timeout" else wording.EXPERT_FAILED
         return f"✗ {why(reply.language)}"

@@ -6,6 +6,7 @@ PLANNING = Phrase(ja="相談先を選んでいます…", en="Choosing whom to c
 CONCLUDING = Phrase(ja="結論をまとめています…", en="Writing the conclusion…")
 NOBODY_CONSULTED = Phrase(ja="質問を確認しました", en="Question read")
 SECONDS = Phrase(ja="{seconds:.1f}秒", en="{seconds:.1f} s")
+EXPERT_SILENT = Phrase(ja="該当なし", en="nothing on this")
 EXPERT_FAILED = Phrase(ja="回答できず", en="could not reply")
 EXPERT_TIMED_OUT = Phrase(ja="時間切れ", en="timed out")
 

@@ -63,9 +63,18 @@ def _parts(post: Post) -> Iterator[Part]:
                 yield from _wrapped(Line((Span(row),)))
     small = _small_print(post.note)
     small += [part for citation in post.citations for part in _source(citation, post)]
-    if post.kind == "reply" and not any(part.url for part in small):
-        small = _small_print(" · ".join(part.text for part in small))
-    yield from small
+    yield from _run_together(small) if post.kind == "reply" else small
+
+
+def _run_together(small: Iterable[SmallPrint]) -> Iterator[SmallPrint]:
+    """On as few lines as can be: only a link ends one."""
+    texts = []
+    for part in small:
+        texts.append(part.text)
+        if part.url:
+            yield from _small_print(" · ".join(texts), part.url)
+            texts.clear()
+    yield from _small_print(" · ".join(texts))
 
 
 def _source(citation: Citation, post: Post) -> list[SmallPrint]:

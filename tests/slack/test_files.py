@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from adapters.slack.files import is_slacks
@@ -31,8 +33,16 @@ async def test_a_login_page_is_not_taken_for_the_file(slack):
     assert "I could not read nda.txt. Slack did not hand it over." in transcript(thread)
 
 
-async def test_a_file_with_no_words_is_refused_in_the_askers_own_language(slack):
+async def test_a_file_with_no_words_is_refused_in_the_askers_own_language(slack, model):
+    model.script["planner"] = plan("rules", language="en")
     slack.accounts[ALICE] = {"locale": "ja-JP"}
+    thread = await slack.answered(await slack.dm("", files=[slack.file("a.png", b"x")]))
+    assert "画像は読めません" in transcript(thread)
+    assert not re.search("[a-z]+ [a-z]+", transcript(thread))
+
+
+async def test_a_file_with_no_words_goes_on_in_the_conversations_language(slack):
+    await slack.answered(await slack.dm("こんにちは"))
     thread = await slack.answered(await slack.dm("", files=[slack.file("a.png", b"x")]))
     assert "画像は読めません" in transcript(thread)
 

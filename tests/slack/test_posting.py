@@ -69,7 +69,7 @@ async def test_a_conclusion_names_quotes_and_links_its_sources(send):
     cited = source(url="https://wiki.example.com/a b|c?x=1&y=2", effective=date(2025, 4, 1))
     [message] = await send(post("週3日です [1]。", citations=(cited,)))
     assert message.shown.splitlines()[-1] == (
-        "[1] 規程 第4条 (2025-04-01 施行)「週3日を上限とする。」 "
+        "[1] 規程 第4条 · 2025-04-01 施行「週3日を上限とする。」 "
         "<https://wiki.example.com/a%20b%7Cc?x=1&y=2|wiki.example.com>"
     )
 
@@ -86,8 +86,21 @@ async def test_a_long_quotation_keeps_the_whole_sentences_that_bear_on_the_answe
     other = "会社は、業務の都合その他やむを得ない事由があるときは、出社を命じることができる。"
     cited = source(quote=f"{other}{other}日当は2,500円とする。{other}{other}")
     [message] = await send(post("The allowance is 2,500 yen [1].", citations=(cited,)))
-    assert "日当は2,500円とする。 …」" in message.shown
-    assert message.shown.count(other) == 2
+    assert message.shown.endswith("「… 日当は2,500円とする。 …」")
+
+
+async def test_a_quotation_loses_neither_its_verb_nor_its_proviso(send):
+    rule = "週3日を超えてリモートワーク（在宅勤務を含む。）を行うことはできない。"
+    proviso = "ただし、育児中の者を除く。"
+    cited = source(quote=f"{rule}{proviso}申請は前日までに行う。")
+    [message] = await send(post("リモートワークは週3日までです [1]。", citations=(cited,)))
+    assert message.shown.endswith(f"「{rule} {proviso} …」")
+
+
+async def test_a_replys_note_and_linked_source_share_a_line(send):
+    cited = source(url="https://wiki.example.com/a")
+    [message] = await send(post("週3日です [1]。", "reply", note="暫定", citations=(cited,)))
+    assert message.shown.splitlines()[1].startswith("暫定 · [1] 規程 第4条 <https://wiki")
 
 
 async def test_a_table_in_the_answer_is_not_quoted_again(send):

@@ -89,6 +89,18 @@ async def test_a_personal_matter_moves_to_a_chat_where_it_can_go_on(teams, model
     assert teams.refusals == []
 
 
+async def test_a_moved_question_brings_its_threads_history(teams, model):
+    thread, private = teams.chat("channel"), teams.chat_with(USER["id"])
+    await thread.say(REMOTE)
+    await thread.conclusion()
+    model.script["planner"] = plan("rules", personal=True)
+
+    await thread.say("持病があっても同じですか?")
+
+    await private.conclusion()
+    assert REMOTE in model.calls_by("planner")[2].prompt
+
+
 async def test_if_no_chat_can_be_opened_the_channel_says_what_to_do(teams, model):
     model.script["planner"] = plan(desk="contract", language="en")
     teams.faults["chat"].append(error(403, "MessageWritesBlocked"))
