@@ -8,6 +8,7 @@ from pydantic import HttpUrl, ValidationError
 from agents.errors import SodanError
 from agents.model import Models
 from bot.settings import Settings
+from bot.setup.network import check_network
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -16,24 +17,30 @@ AZURE_API_VERSION = "2024-10-21"  # the first stable version with structured out
 
 
 def models_of(settings: Settings) -> Models:
-    options = settings.config.models
+    options, by_agent = settings.config.models, own_models(settings)
     default = settings.environ.get("SODAN_MODEL", options.default)
-    named = {
-        "planner": options.planner,
-        "summarizer": options.summarizer,
-        "checker": options.checker,
-        **{name: table.model for name, table in settings.config.experts.items()},
-    }
-    by_agent = {agent: model for agent, model in named.items() if model}
     if by_agent and not default:
         raise SodanError("Some agents have a model and the rest have none. Set SODAN_MODEL.")
     client = provider_client(settings.environ, options.retries) if default else None
     return Models(client, options.model_copy(update={"default": default}), by_agent)
 
 
+def own_models(settings: Settings) -> dict[str, str]:
+    """The agents that sodan.toml gives a model of their own."""
+    options = settings.config.models
+    named = {
+        "planner": options.planner,
+        "summarizer": options.summarizer,
+        "checker": options.checker,
+        **{name: table.model for name, table in settings.config.experts.items()},
+    }
+    return {agent: model for agent, model in named.items() if model}
+
+
 def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
     from openai import AsyncAzureOpenAI, AsyncOpenAI
 
+    check_network(environ)  # or the SDK stops with a traceback
     for name in ("AZURE_OPENAI_ENDPOINT", "OPENAI_BASE_URL"):
         try:
             HttpUrl(environ.get(name, "https://unset"))

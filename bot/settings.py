@@ -12,6 +12,12 @@ from bot.config import Config, DesksTable, read_config
 SAMPLE_CONFIG = Config(desks=DesksTable(company=("株式会社サンプル商会", "Sample Shokai Inc.")))
 
 
+def config_location(environ: Mapping[str, str]) -> Path:
+    """Where sodan.toml is, or would be."""
+    path = Path(environ.get("SODAN_CONFIG", "").strip() or "sodan.toml").expanduser()
+    return path / "sodan.toml" if path.is_dir() else path
+
+
 @dataclass(frozen=True)
 class Settings:
     config: Config
@@ -22,9 +28,7 @@ class Settings:
     @classmethod
     def load(cls, environ: Mapping[str, str], docs: Path | None = None) -> "Settings":
         environ = {name: value.strip() for name, value in environ.items() if value.strip()}
-        path = Path(environ.get("SODAN_CONFIG", "sodan.toml")).expanduser()
-        if path.is_dir():
-            path /= "sodan.toml"
+        path = config_location(environ)
         if "SODAN_CONFIG" not in environ and not path.exists():
             return cls(Config() if docs else SAMPLE_CONFIG, None, docs, environ)
         return cls(read_config(path), path.resolve(), docs, environ)

@@ -23,13 +23,14 @@ async def open_web(settings: Settings) -> "AsyncIterator[Web | None]":
         raise SodanError("Web search with SearXNG has no address. Set url under [web].")
     import aiohttp
 
+    from adapters.proxy import proxy_for
     from agents.checks.links import LinkChecker
     from agents.web import BRAVE_URL, Web
 
-    async with aiohttp.ClientSession(
-        timeout=aiohttp.ClientTimeout(options.timeout),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        trust_env=True,
-    ) as session:
-        links = LinkChecker(session, options.timeout)
+    timeout, no_cookies = aiohttp.ClientTimeout(options.timeout), aiohttp.DummyCookieJar()
+    async with (
+        aiohttp.ClientSession(timeout=timeout, cookie_jar=no_cookies, trust_env=True) as session,
+        aiohttp.ClientSession(timeout=timeout, cookie_jar=no_cookies) as for_links,
+    ):
+        links = LinkChecker(for_links, options.timeout, proxy_for=proxy_for)
         yield Web(options.provider, options.url or BRAVE_URL, key, session, links)

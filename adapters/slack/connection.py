@@ -11,7 +11,9 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.signature import SignatureVerifier
 from slack_sdk.web.async_client import AsyncWebClient
+from yarl import URL
 
+from adapters.proxy import proxy_for
 from adapters.slack.api import Api, Json, Refused, SlackError
 from adapters.slack.credentials import Credentials, wrong
 from agents.errors import SodanError
@@ -33,7 +35,7 @@ class Connection:
 
     async def log_in(self) -> Json:
         """Set `api` and `app`, and return who the bot is."""
-        self._session = ClientSession(timeout=ClientTimeout(total=TIMEOUT))
+        self._session = ClientSession(timeout=ClientTimeout(total=TIMEOUT), trust_env=True)
         self._open.push_async_callback(self._session.close)
         self.api = self._api_for(self._credentials.bot_token)
         identity = await _checked(self.api, "auth.test", "SLACK_BOT_TOKEN")
@@ -45,6 +47,7 @@ class Connection:
     def _api_for(self, token: str) -> Api:
         url = self._credentials.api_url
         client = AsyncWebClient(token, url, session=self._session, retry_handlers=[])
+        client.proxy = None  # the SDK's choice ignores NO_PROXY, and the session's does not
         return Api(client, self._session, self._retry_delay)
 
     def _bolt(self, identity: Json) -> AsyncApp:
@@ -75,7 +78,7 @@ class Connection:
         opened = await _checked(self._api_for(token), "apps.connections.open", "SLACK_APP_TOKEN")
         socket = AsyncSocketModeHandler(self.app, token).client
         self._open.push_async_callback(socket.close)
-        socket.wss_uri = opened["url"]
+        socket.wss_uri, socket.proxy = opened["url"], proxy_for(URL(opened["url"]))
         try:
             await asyncio.wait_for(socket.connect(), TIMEOUT)  # type: ignore[no-untyped-call]
         except TimeoutError:

@@ -39,7 +39,7 @@ async def download(api: Api, upload: Upload, max_bytes: int, language: Language)
 
     async def fetch() -> bytes:
         headers = {"Authorization": f"Bearer {client.token}"}
-        request = api.session.get(url, headers=headers, proxy=client.proxy, allow_redirects=False)
+        request = api.session.get(url, headers=headers, allow_redirects=False)
         async with request as response:
             if response.status == 429 or response.status >= 500:
                 response.raise_for_status()
@@ -63,7 +63,7 @@ async def send_file(
     slot = await api.call("files.getUploadURLExternal", size)
 
     async def put() -> bytes:
-        request = api.session.post(slot["upload_url"], data=file.data, proxy=api.client.proxy)
+        request = api.session.post(slot["upload_url"], data=file.data)
         async with request as response:
             response.raise_for_status()
             return await response.read()

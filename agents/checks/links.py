@@ -33,6 +33,7 @@ class LinkChecker:
     session: aiohttp.ClientSession
     timeout: float
     may_fetch: Callable[[str], bool] = is_public
+    proxy_for: Callable[[URL], str | None] = lambda url: None  # by name: the session sees an IP
 
     async def dead(self, links: Iterable[str]) -> list[str]:
         links = list(dict.fromkeys(links))
@@ -70,5 +71,6 @@ class LinkChecker:
             headers={"Host": url.raw_authority},
             server_hostname=url.raw_host if url.scheme == "https" else None,
             allow_redirects=False,
+            proxy=self.proxy_for(url),
         ) as response:
             return response.status, response.headers.get("Location", "")

@@ -2,7 +2,8 @@
 
 import locale
 import os
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,6 +38,18 @@ language_option = click.option(
     default=_users_language,
     help="Japanese or English. The default follows your locale.",
 )
+
+
+@contextmanager
+def with_env_file() -> Iterator[None]:
+    """Goes around a whole command, so that .env is read before the command imports anything."""
+    from bot.setup.environment import environment
+
+    try:
+        with environment():
+            yield
+    except SodanError as error:
+        raise click.ClickException(str(error)) from error
 
 
 def run(

@@ -358,7 +358,7 @@ class FakeSlack:
             result = {"ok": False, "error": str(error)}
         if fault in ("drop", "drop_after"):
             request.transport.abort()
-        return web.json_response(result)
+        return web.json_response(result, headers={"x-oauth-scopes": ",".join(self.scopes)})
 
     def _next_fault(self, method, arguments):
         for at, (when, _) in enumerate(self._faults[method]):

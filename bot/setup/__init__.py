@@ -1,0 +1,1 @@
+"""Setting Sodan up: the first files, .env, the network, and finding what is wrong."""
