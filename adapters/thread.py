@@ -9,7 +9,7 @@ from adapters.post import Post
 
 log = logging.getLogger(__name__)
 
-_WITHDRAWN = "withdrawn"  # recorded as a post is, so that every replica and later run sees it
+WITHDRAWN = "withdrawn"  # recorded as a post is, so that every replica and later run sees it
 
 
 class NotEditable(Exception):
@@ -39,8 +39,8 @@ class Place(Protocol):
 async def withdraw(job_id: str, store: Store) -> None:
     """A message was deleted. If it was a question, nothing more is posted for it."""
     if await store.job(job_id):
-        await store.claim_post(job_id, _WITHDRAWN)
-        await store.record_message(job_id, _WITHDRAWN, "")
+        await store.claim_post(job_id, WITHDRAWN)
+        await store.record_message(job_id, WITHDRAWN, "")
 
 
 class Thread:
@@ -85,7 +85,7 @@ class Thread:
         return self._posted.get(key) or (await self._store.claim_post(self._job_id, key))[1]
 
     async def _check_wanted(self) -> None:
-        if await self.standing(_WITHDRAWN) is not None:
+        if await self.standing(WITHDRAWN) is not None:
             raise Gone("The question was deleted")
 
     async def _once(self, key: str, post: Post) -> tuple[str, bool]:

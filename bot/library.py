@@ -30,7 +30,7 @@ async def open_library(
     """Index what changed. `wait` is for every vector; `watch` follows the folders from now on."""
     async with AsyncExitStack() as stack:
         # A single question would end before the download did, and waste it.
-        embedder = _embedder(settings, stack, may_download=wait or watch)
+        embedder = embedder_of(settings, stack, may_download=wait or watch)
         indexer = Indexer(Index(settings.home, folders), folders, embedder)
         library = Library(indexer, Glossary(settings.config.glossary))
         if embedder and not embedder.needs_download():
@@ -58,7 +58,7 @@ def configured_folders(settings: Settings) -> list[Folder]:
     return list(dict.fromkeys(folders))
 
 
-def _embedder(settings: Settings, stack: AsyncExitStack, may_download: bool) -> Embedder | None:
+def embedder_of(settings: Settings, stack: AsyncExitStack, may_download: bool) -> Embedder | None:
     name = settings.environ.get("SODAN_EMBEDDINGS", settings.config.search.embeddings)
     if name.lower() == "off":
         return None

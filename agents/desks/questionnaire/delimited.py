@@ -10,6 +10,11 @@ from agents.knowledge.readers.csv import Table
 _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠][\s\S])")
 
 
+def no_formula(text: str) -> str:
+    """CSV has no types, so only an apostrophe keeps a spreadsheet from running it."""
+    return _FORMULA.sub("'", text)
+
+
 def as_sheet(table: Table) -> Sheet:
     sheet = Sheet()
     for number, row in enumerate(table.rows, 1):
@@ -22,8 +27,7 @@ def answered(table: Table, values: Values) -> bytes:
     rows = [list(row) for row in table.rows]
     for (row, column), value in values.get("", {}).items():
         rows[row - 1] += [""] * (column - len(rows[row - 1]))
-        # CSV has no types, so only an apostrophe keeps a spreadsheet from running it.
-        rows[row - 1][column - 1] = _FORMULA.sub("'", value)
+        rows[row - 1][column - 1] = no_formula(value)
     result = io.StringIO()
     result.write(f"sep={table.separator}\r\n" if table.declared else "")
     csv.writer(result, delimiter=table.separator).writerows(rows)
