@@ -27,7 +27,7 @@ async def fetched(job: Job, platform: Platform, options: ChatOptions) -> list[At
             data = await platform.download(job, upload, int(limit * 2**20))
             check(upload.name, len(data))
         except Unreadable as error:
-            return Attachment(upload.name, problem=str(error))
+            return Attachment(upload.name, problem=error.cause(language))
         return Attachment(upload.name, data)
 
     return [await fetch(position, upload) for position, upload in enumerate(job.uploads)]

@@ -52,8 +52,8 @@ async def work(
             memory = _about(file, memory).model_copy(update={"pasted": paste})
             contract = await _loaded(file, team)
     except Unreadable as error:
-        name = literal(file.name if file else "")
-        yield ended(language, "failed", common.UNREADABLE(language, name=name, cause=error))
+        name, cause = literal(file.name if file else ""), error.cause(language)
+        yield ended(language, "failed", common.UNREADABLE(language, name=name, cause=cause))
         return
     except ModelError as error:
         yield failed(language, error.trouble, memory)

@@ -28,7 +28,8 @@ def load(file: Attachment, max_chars: int) -> Contract:
     document = read(file.name, file.data)
     if sum(len(section.text) for section in document.sections) > max_chars:
         raise Unreadable(
-            f"It is longer than {max_chars:,} characters. Split it, or raise desks.contract_chars."
+            f"It is longer than {max_chars:,} characters. Split it, or raise desks.contract_chars.",
+            f"上限の{max_chars:,}文字（contract_chars）を超えています。ファイルを分けてください。",
         )
     rebuilt = not (file.name.lower().endswith(".docx") and _opens(file.data))
     data = _as_docx(document, file.name) if rebuilt else file.data
@@ -47,7 +48,10 @@ def load(file: Attachment, max_chars: int) -> Contract:
         if str(paragraph) or paragraph.tracked:
             paragraphs.append(paragraph)
     if not paragraphs:
-        raise Unreadable("It holds no clauses. Send the contract's text.")
+        raise Unreadable(
+            "It holds no clauses. Send the contract's text.",
+            "条文がありません。本文を送ってください。",
+        )
     written = (link for paragraph in paragraphs for link in URL.findall(paragraph.text))
     links = tuple(dict.fromkeys([*written, *_hyperlinks(data)]))
     return Contract(

@@ -59,7 +59,8 @@ async def work(
         stored = state.model_copy(update={"doubt": tuple(doubt.columns)}).stored
         yield ended(language, "clarify", text, desk=stored)
     except Unreadable as error:
-        yield ended(language, "refused", UNREADABLE(language, name=literal(file.name), cause=error))
+        text = UNREADABLE(language, name=literal(file.name), cause=error.cause(language))
+        yield ended(language, "refused", text)
 
 
 def _passed_over(question: Question, file: Attachment, language: Language) -> str:

@@ -104,7 +104,8 @@ def _item(result: Result, with_answer: bool, language: Language) -> str:
     question = question if len(question) <= 60 else f"{question[:60]}…"
     flags = [f"⚠ {flag}" for flag in result.flags(language)]
     said = " ".join(" ".join([*result.cells.values(), *flags] if with_answer else flags).split())
-    line = f"{question} → {said}" if with_answer else f"{result.row.place} {question} {said}"
+    where = result.row.where(language)
+    line = f"{question} → {said}" if with_answer else f"{where}: {question} {said}"
     return f"- {literal(line)}"
 
 

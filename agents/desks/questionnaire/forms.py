@@ -70,12 +70,19 @@ def open_form(name: str, data: bytes, named: Named, max_rows: int) -> Form:
             form = Form(name, lists.questions_in(lines), partial(lists.answered, lines))
         case _:
             raise Unreadable(
-                "Only .xlsx, .csv and .txt are filled in. Copy the questions into one of those."
+                "Only .xlsx, .csv and .txt are filled in. Copy the questions into one of those.",
+                "記入できるのは .xlsx、.csv、.txt です。質問をそのいずれかに写してください。",
             )
     if not form.rows:
-        raise Unreadable("No questions were found in it. Put each on a row or a line of its own.")
+        raise Unreadable(
+            "No questions were found in it. Put each on a row or a line of its own.",
+            "質問が見つかりません。1行に1問ずつ書いてください。",
+        )
     if len(form.rows) > max_rows:
-        raise Unreadable(f"It has more than {max_rows:,} questions. Split it, or raise max_rows.")
+        raise Unreadable(
+            f"It has more than {max_rows:,} questions. Split it, or raise max_rows.",
+            f"質問が上限の{max_rows:,}問（max_rows）を超えています。分けて送ってください。",
+        )
     return form
 
 

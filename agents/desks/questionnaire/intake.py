@@ -117,7 +117,9 @@ async def _opening(file: Attachment, state: State, team: Team) -> str:
     with suppress(Unreadable, ColumnsInDoubt):
         if state.steps:
             rows = enumerate((await opened(file, state, team)).rows, 1)
-            return "\n".join(f"id {n}, at {row.place}: {row.question[:60]}" for n, row in rows)
+            return "\n".join(
+                f"id {n}, at {row.where('en')}: {row.question[:60]}" for n, row in rows
+            )
         document = await asyncio.to_thread(read, file.name, file.data)
         return "\n".join([document.title, *(s.text for s in document.sections)])[:OPENING_CHARS]
     return ""

@@ -31,7 +31,10 @@ def patched(data: bytes, values: Values) -> bytes:
         ZipFile(result, "w") as target,
     ):
         if sum(entry.file_size for entry in source.infolist()) > MAX_UNPACKED_MB * 2**20:
-            raise Unreadable(f"Unpacked, it is over {MAX_UNPACKED_MB} MB. Remove its pictures.")
+            raise Unreadable(
+                f"Unpacked, it is over {MAX_UNPACKED_MB} MB. Remove its pictures.",
+                f"展開すると{MAX_UNPACKED_MB} MBを超えます。画像を削除してください。",
+            )
         changes = {part.lower(): values.get(name) for name, part in sheet_parts(package).items()}
         # Excel lists its formulas there. A score that counts the answers must be worked out anew.
         stale = package.main.lower() if package.related(package.main, "calcChain") else None

@@ -48,10 +48,10 @@ def _line(result: Result, language: Language) -> list[str]:
     row, outcome = result.row, result.outcome
     if not outcome:
         kept = [slot.text if slot else "" for slot in (row.verdict, row.answer)]
-        return [row.place, row.question, "", *kept, wording.KEPT(language)]
+        return [row.where(language), row.question, "", *kept, wording.KEPT(language)]
     flags, verdict = "\n".join(result.flags(language)), outcome.verdict or ""
     evidence = map(_quoted, (outcome.sources, outcome.leads))
-    return [row.place, row.question, flags, verdict, outcome.text, *evidence]
+    return [row.where(language), row.question, flags, verdict, outcome.text, *evidence]
 
 
 def _height(texts: Sequence[str]) -> int:

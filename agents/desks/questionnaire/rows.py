@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from agents.desks.questionnaire import wording
 from agents.desks.questionnaire.choices import in_cell, is_unanswered, legend_in
 from agents.desks.questionnaire.columns import Layout, reads_as_a_question
 from agents.desks.questionnaire.sheet import Cell, Sheet
-from agents.language import language_of
+from agents.language import Language, language_of
 
 _HEADING = re.compile(r"[【■◆●▼<＜\[]|第.{1,3}[章節部]|(section|part) \w{1,3}\b", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[※*]|注\d?[:：)）]|\W?凡例|(notes?|legend):|以上$", re.IGNORECASE)
@@ -42,6 +43,10 @@ class Row:
     @property
     def place(self) -> str:
         return f"{self.sheet}!{self.cell.name}" if self.sheet else str(self.cell.row)
+
+    def where(self, language: Language) -> str:
+        """As a person would say it."""
+        return f"{self.sheet} {wording.ROW(language, number=self.cell.row)}".strip()
 
     @property
     def is_open(self) -> bool:

@@ -52,6 +52,7 @@ HIDDEN_ROWS = Phrase(
     ja="非表示の行には記入していません: {sheets}", en="Hidden rows were left alone in: {sheets}"
 )
 
+ROW = Phrase(ja="{number}行目", en="row {number}")
 QUOTATION = Phrase(ja="【引用】「{text}」", en="[Quotation] “{text}”")
 FILLED_NAME = Phrase(ja="{stem}_回答", en="{stem}_answered")
 REVIEW_NAME = Phrase(ja="社内確認用_{stem}.xlsx", en="INTERNAL_review_{stem}.xlsx")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from agents.knowledge.readers.document import Document, Unreadable
+from agents.knowledge.readers.document import DAMAGED_JA, NO_TEXT_JA, Document, Unreadable
 
 # A kind's reader is `read_KIND` in `KIND.py`. It is imported, with its library, on first use.
 _SUFFIXES = {
@@ -49,7 +49,7 @@ def check(name: str, size: int) -> None:
     if size > limit * 2**20:
         raise Unreadable(f"It is larger than {limit} MB. Split it, or remove its pictures.")
     if not size:
-        raise Unreadable("It is empty. If it is kept in the cloud, download it again.")
+        raise Unreadable("It is empty. If it is kept in the cloud, download it again.", NO_TEXT_JA)
 
 
 def read(name: str, data: bytes) -> Document:
@@ -64,10 +64,13 @@ def read(name: str, data: bytes) -> Document:
     except Exception as error:  # a parser given a damaged file may raise anything
         raise Unreadable(
             f"It is damaged, or is not really a {suffix} file ({type(error).__name__}). "
-            "Open it and save it again."
+            "Open it and save it again.",
+            DAMAGED_JA,
         ) from error
     if not document.sections:
-        raise Unreadable(" ".join(document.warnings) or "It holds no text. Fill it or remove it.")
+        raise Unreadable(
+            " ".join(document.warnings) or "It holds no text. Fill it or remove it.", NO_TEXT_JA
+        )
     stem = unicodedata.normalize("NFC", Path(name).name[: -len(suffix)])
     return replace(document, title=document.title or stem)
 

@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
-from agents.knowledge.readers.document import Unreadable
+from agents.knowledge.readers.document import DAMAGED_JA, ENCRYPTED_JA, Unreadable
 
 Element = etree._Element
 
@@ -83,7 +83,8 @@ def open_package(data: bytes, program: str, extension: str) -> Iterator[Package]
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise Unreadable(
                 "It is encrypted with a password or a sensitivity label. "
-                f"Save a copy without that protection from {program}."
+                f"Save a copy without that protection from {program}.",
+                ENCRYPTED_JA,
             )
         raise Unreadable(
             f"It is in an old binary format. Open it in {program} and save it as {extension}."
@@ -94,7 +95,8 @@ def open_package(data: bytes, program: str, extension: str) -> Iterator[Package]
     except (*_DAMAGE, LookupError, ValueError) as error:
         raise Unreadable(
             f"It is damaged, or is not really a {extension} file. "
-            f"Open it in {program} and save it again as {extension}."
+            f"Open it in {program} and save it again as {extension}.",
+            DAMAGED_JA,
         ) from error
 
 

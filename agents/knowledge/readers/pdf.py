@@ -13,7 +13,13 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfplumber.page import Page
 
-from agents.knowledge.readers.document import Document, Unreadable
+from agents.knowledge.readers.document import (
+    DAMAGED_JA,
+    ENCRYPTED_JA,
+    NO_TEXT_JA,
+    Document,
+    Unreadable,
+)
 from agents.knowledge.readers.outline import Outline
 from agents.knowledge.readers.pdf_lines import Line, columns, fragments
 from agents.knowledge.readers.pdf_prose import OPENING, PageText, fill
@@ -35,7 +41,7 @@ def read_pdf(data: bytes) -> Document:
     pages, outline = _read_pages(data), Outline()
     warnings = list(_warnings(pages))
     if warnings and not any(page.lines or page.tables for page in pages):
-        raise Unreadable(" ".join(warnings))
+        raise Unreadable(" ".join(warnings), NO_TEXT_JA)
     for warning in warnings:
         outline.warn(warning)
     _drop_running_lines(pages)
@@ -53,10 +59,10 @@ def _read_pages(data: bytes) -> list[PageText]:
     except Exception as error:  # pdfminer meets damage with errors of every type
         if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
             raise Unreadable(
-                "It is encrypted with a password. Save a copy without the password."
+                "It is encrypted with a password. Save a copy without the password.", ENCRYPTED_JA
             ) from error
         raise Unreadable(
-            "It is damaged, or is not really a PDF. Export it again from the original."
+            "It is damaged, or is not really a PDF. Export it again from the original.", DAMAGED_JA
         ) from error
     raise Unreadable(f"It has more than the limit of {MAX_PAGES:,} pages. Split it into parts.")
 

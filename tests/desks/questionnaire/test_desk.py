@@ -66,8 +66,17 @@ async def test_a_check_sheet_comes_back_with_only_its_answers_added(say):
     }
     assert "8問のうち4問に記入しました。回答済みの1問はそのままです。3問は" in turn.answer
     assert "シート: 表紙" in turn.answer
+    assert f"- 技術 11行目: {INSURED} ⚠" in turn.answer
+    assert "技術 11行目" in review_of(turn)
     assert "https://wiki.test/whitepaper.md" in review_of(turn)
     assert [e.total for e in turn.events if e.key.startswith("row:")] == [7] * 7
+
+
+@pytest.mark.parametrize(("language", "where"), [("ja", "2行目"), ("en", "row 2")])
+async def test_a_flagged_row_of_a_csv_is_named_in_words(say, model, language, where):
+    model.script["planner"] = plan(desk="questionnaire", language=language)
+    turn = await say(FILL, {"a.csv": f"質問,回答\n{INSURED},".encode()})
+    assert f"- {where}: {INSURED} ⚠" in turn.answer
 
 
 async def test_internal_text_reaches_the_review_file_and_no_model(say, model, docs):
