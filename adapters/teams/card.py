@@ -21,7 +21,7 @@ _CARD = {"type": "AdaptiveCard", "version": "1.5"}
 _STYLES: dict[str, Json] = {
     "bold": {"weight": "Bolder"},
     "code": {"fontType": "Monospace"},
-    "inserted": {"color": "Good"},
+    "inserted": {"color": "Good", "weight": "Bolder", "underline": True},
     "deleted": {"color": "Attention", "strikethrough": True},
 }
 
@@ -86,7 +86,7 @@ def _rich_text(*spans: Span) -> Json:
 
 
 def _run(span: Span) -> Json:
-    text = span.marked.replace("{{", "{\u2060{")  # or the card would evaluate {{DATE(...)}}
+    text = span.text.replace("{{", "{\u2060{")  # or the card would evaluate {{DATE(...)}}
     run = {"type": "TextRun", "text": text, **_STYLES.get(span.style, {})}
     if isinstance(span, Note):
         run["isSubtle"] = True

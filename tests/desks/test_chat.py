@@ -1,6 +1,7 @@
 """The desks as an employee meets them: through a running server, on each platform."""
 
 import asyncio
+import re
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -120,7 +121,7 @@ async def test_from_an_upload_to_the_file_and_back_to_a_policy_question(employee
 
     desk |= {"Request": request("redline"), "Review": review(EDIT)}
     seen = await employee.say("乙です")
-    assert "検収の日から<--90日--><++30日++>以内" in seen.text
+    assert "検収の日から~90日~_30日_以内" in seen.text
     assert EDIT["reason"] in seen.text
 
     desk["Request"] = request("comments", None, None)
@@ -164,3 +165,16 @@ async def test_a_questionnaire_comes_back_with_its_review_file(employee, model):
     assert (filled["技術!D7"], filled["技術!E7"]) == ("〇", sheets.TLS)
     assert "12文字以上" in str(notes)
     assert "12文字以上" not in str(filled)
+
+
+@pytest.mark.parametrize("desk", ["contract", "questionnaire"])
+async def test_a_file_that_cannot_be_read_gets_its_cause_in_japanese(employee, model, desk):
+    scripted(model)
+    model.script |= {"planner": plan(desk=desk), "questionnaire": sheets.diligent}
+    files = {"contract": {"a.docx": word("")}, "questionnaire": {"a.xlsx": b"not a workbook"}}
+
+    seen = await employee.say("お願いします", files[desk] | {"b.pdf": b""})
+
+    assert ("壊れている" if desk == "questionnaire" else "a.docx は読めませんでした") in seen.text
+    assert "b.pdf は読めませんでした。読み取れる文字がありません" in seen.text
+    assert not re.search("[a-z]+ [a-z]+", seen.text)

@@ -74,7 +74,7 @@ class Message:
 
     @property
     def shown(self):
-        """The words that a reader sees."""
+        """The words that a reader sees, with ~strikethrough~ and _underlining_."""
         return "\n".join(_shown(b) for b in self.blocks if b["type"] != "actions") or html.unescape(
             self.text
         )
@@ -573,6 +573,10 @@ def _shown(node):
     match node["type"]:
         case "plain_text" | "mrkdwn":
             return html.unescape(node["text"])
+        case "text" if node.get("style", {}).get("strike"):
+            return f"~{node['text']}~"
+        case "text" if node.get("style", {}).get("underline"):
+            return f"_{node['text']}_"
         case "text" | "raw_text" | "link":
             return node.get("text") or node["url"]
         case "section" | "header":

@@ -123,9 +123,14 @@ class Message:
         return html.unescape(re.sub(r"<[^>]*>", "", lines)).strip()
 
 
+def _run_text(run):
+    mark = "~" if run.get("strikethrough") else "_" if run.get("underline") else ""
+    return mark + run["text"] + mark
+
+
 def _card_text(element):
     if element["type"] != "Table":
-        return "".join(run["text"] for run in element["inlines"])
+        return "".join(map(_run_text, element["inlines"]))
     rows = ([_card_text(cell["items"][0]) for cell in row["cells"]] for row in element["rows"])
     return "\n".join(map(" | ".join, rows))
 
