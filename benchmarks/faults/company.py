@@ -111,10 +111,15 @@ class Company:
             conclusion = events.get("conclusion")
             progress = ["progress"] if "started" in events else []
             conclusions = sum("helpful" in post.buttons for post in posts)  # an apology has none
-            counts["lost"] += not (conclusions and {*progress, *replies} <= keys.keys())
-            counts["doubled"] += max([conclusions, *keys.values()]) > 1
+            faults = {
+                "lost": not (conclusions and {*progress, *replies} <= keys.keys()),
+                "doubled": max([conclusions, *keys.values()]) > 1,
+                "stale": any("…" in post.shown for post in posts if post.key == "progress"),
+            }
+            if any(faults.values()):
+                print(question.ts, faults, "posted:", dict(keys), "stored:", *events, flush=True)
+            counts.update(faults)
             counts["from the cache"] += "plan" in events and not progress
-            counts["stale"] += any("…" in post.shown for post in posts if post.key == "progress")
             counts[conclusion.status if conclusion else "unconcluded"] += 1
         return counts
 

@@ -8,7 +8,7 @@ import sqlite3
 import statistics
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +16,14 @@ from benchmarks.faults.company import company
 from tests.support import eventually
 
 PER_KILL = 25
+START_TRIES = 5
 FROZEN = 60  # seconds
 ASKERS = 10  # at once, in the long run
 REPORT_EVERY = 500
 
 
 async def kills(questions, replicas, storm=False):
-    """In a storm the model and Slack fail too, PostgreSQL crashes, and a replica is frozen."""
+    """In a storm the model and Slack fail too, a replica freezes and PostgreSQL crashes."""
     async with company(replicas) as it:
         rounds, interrupted = questions // PER_KILL, []
         if storm:
@@ -35,19 +36,27 @@ async def kills(questions, replicas, storm=False):
                 for _ in range(PER_KILL):
                     meanwhile.create_task(it.ask(within=2))
                 await asyncio.sleep(random.uniform(0.5, 4))
-                if storm and number == rounds // 3:
+                if storm and replicas > 1 and number == rounds // 3:
                     meanwhile.create_task(_freeze(await it.up()))
                     await asyncio.sleep(0)
-                if storm and number == 2 * rounds // 3:
+                if storm and replicas > 1 and number == 2 * rounds // 3:
                     await _crash(it.postgres)
                 victim = await it.up()
                 await victim.kill()
                 interrupted.append(len(await it.journal.unfinished()))
-                meanwhile.create_task(victim.start())
+                meanwhile.create_task(_restart(victim))
         await it.settled()
         await asyncio.sleep(5)  # for a late double to show itself
         at_kills = {"kills": rounds, "fewest unfinished at a kill": min(interrupted)}
         return dict(await it.count()) | at_kills
+
+
+async def _restart(replica):
+    """As a supervisor does. A start is refused while the database is down."""
+    for _ in range(START_TRIES - 1):
+        with suppress(ChildProcessError):
+            return await replica.start()
+    return await replica.start()
 
 
 def _spoil(slack):
@@ -145,6 +154,7 @@ def _cpu_seconds(pid):
 SCENARIOS = {  # with the usual number of questions
     "sqlite": (partial(kills, replicas=1), 500),
     "replicas": (partial(kills, replicas=3), 500),
+    "sqlite-storm": (partial(kills, replicas=1, storm=True), 500),
     "storm": (partial(kills, replicas=3, storm=True), 500),
     "takeover": (takeover, 20),
     "full-disk": (full_disk, 40),

@@ -67,6 +67,9 @@ class Runner:
         elif run.starts <= INNOCENT_STARTS and run.suspicions <= MAX_SUSPICIONS:
             await self._attempt(run)
         else:
+            # The most suspected go last, or a crash loop with another cause would be blamed on
+            # whichever job is first in line.
+            await asyncio.sleep(self._options.retry_delay * run.suspicions)
             # One at a time, so that a guilty job does not take its neighbours down with it.
             async with self._suspects[run.lane]:
                 if await self._schedule.suspect(run) <= MAX_SUSPICIONS:

@@ -34,7 +34,8 @@ class Replica:
             )
         async with asyncio.timeout(180):
             while not await _listens(port):
-                assert self.process.returncode is None, self.log.read_text()
+                if self.process.returncode is not None:
+                    raise ChildProcessError(self.log.read_text()[-2000:])
                 await asyncio.sleep(0.1)
         self.url = f"http://127.0.0.1:{port}"
         return self

@@ -109,6 +109,19 @@ async def test_a_job_that_kills_the_process_is_given_up(start, slack, journal, s
     assert (await slack.answered(question))[-1].key == last
 
 
+async def test_the_least_suspected_job_goes_first(start, slack, hold, journal):
+    hold("planner")
+    questions = [slack.write(REMOTE) for _ in range(2)]
+    for id, question in zip("12", questions, strict=True):
+        await journal.add_job(job(id, question, conversation=id))
+    crashed = f"UPDATE jobs SET starts = {INNOCENT_STARTS}, suspicions = CAST(id = '1' AS INTEGER)"
+    await journal.transact(lambda db: sql(db, crashed))
+
+    await start(retry_delay=60)
+    await eventually(lambda: slack.replies(questions[1]))
+    assert not slack.replies(questions[0])
+
+
 async def test_a_worker_that_was_taken_over_leaves_no_stale_line(start, slack, hold, journal):
     released, question = hold("rules"), slack.write(REMOTE)
     await journal.add_job(job(question=question))
