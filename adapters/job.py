@@ -28,6 +28,13 @@ class Press(Record):
     about: str  # the id of the job under whose answer the button stood
 
 
+class Overheard(Record):
+    """What was said around a question, and not to Sodan."""
+
+    text: str
+    people: frozenset[str] = frozenset()  # who said it, where the platform tells
+
+
 class Job(Record):
     """A message that is owed an answer. It is stored, so any replica can take it up later."""
 
@@ -41,6 +48,7 @@ class Job(Record):
     external: bool = False  # asked in a channel that another organisation may share
     shareable: bool = False  # typed in a channel, though answered in private
     uploads: tuple[Upload, ...] = ()
+    quoted: Overheard | None = None  # kept only until the job is finished
     press: Press | None = None  # set for a button, which is owed its effect
     locale: Language = "en"  # of the asker's app, for a message with no words
     moved_from: str | None = None  # the id of the job in a channel that this one goes on with
@@ -117,7 +125,7 @@ class Platform(Protocol):
     async def thread(self, job: Job) -> "Thread":
         """Where this job's posts go."""
 
-    async def surroundings(self, job: Job) -> str:
+    async def surroundings(self, job: Job) -> Overheard | None:
         """What people had said in the thread where Sodan was mentioned, if it can be read."""
 
     async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:

@@ -66,6 +66,10 @@ class DesksTable(DeskOptions):
     playbook: list[FolderTable] = []
 
 
+class PrivacyTable(Options):
+    retention_days: int = Field(90, ge=1, le=36_500)
+
+
 class Config(Options):
     experts: dict[Annotated[str, StringConstraints(pattern=r"^[\w-]+$")], ExpertTable] = {}
     models: ModelOptions = ModelOptions()
@@ -76,6 +80,7 @@ class Config(Options):
     jobs: JobOptions = JobOptions()
     web: WebTable = WebTable()
     chat: ChatOptions = ChatOptions()
+    privacy: PrivacyTable = PrivacyTable()
 
 
 def read_config(path: Path) -> Config:

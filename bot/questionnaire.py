@@ -21,8 +21,10 @@ from agents.language import language_of
 from agents.question import Question
 from agents.stages import Stages
 from bot.desk_files import check_destination, reading, save
+from bot.privacy import expire
 from bot.settings import Settings
 from bot.store.journal import Journal
+from bot.store.location import local_journal
 from bot.team import open_team
 
 log = logging.getLogger(__name__)
@@ -34,10 +36,11 @@ async def fill_file(settings: Settings, file: Path, out: Path, context: str, nam
     data, form = await asyncio.to_thread(_opened, file, named, settings.config.desks.max_rows)
     language = "ja" if language_of(context) == "ja" else form.language
     question = Question(context, audience=Audience(private=True))
+    await expire(settings, [local_journal(settings)])  # there may be no server to do it
     async with open_team(settings, wait=True) as team:
         assignment = Assignment.of(context, form.language, language, question, team)
         job = _job(data, form, assignment)
-        with closing(Journal(settings.home / "sodan.db")) as journal:
+        with closing(Journal(local_journal(settings))) as journal:
             await journal.add_job(job)
             events = await terminal.show(_recorded(form, assignment, job, journal, targets))
             await journal.finish(job.id)

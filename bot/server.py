@@ -18,8 +18,10 @@ from agents.errors import SodanError
 from agents.knowledge.folder import Folder
 from bot.cache import AnswerCache
 from bot.health import health_routes
+from bot.jobs.chores import repeating
 from bot.jobs.queue import Queue
 from bot.metrics import Metrics
+from bot.privacy import EXPIRY_INTERVAL, expire
 from bot.settings import Settings
 from bot.store.journal import Journal
 from bot.store.location import journal_location, sole_server
@@ -73,6 +75,7 @@ async def serving(
             app.add_routes(platform.routes())
         _warn_of_closed(folders, platforms.values())
         await stack.enter_async_context(queue.running(worker))
+        await stack.enter_async_context(repeating(partial(expire, settings), EXPIRY_INTERVAL))
 
         address = await stack.enter_async_context(_listening(app, host, port))
         log.info("Serving %s at %s", " and ".join(platforms), address)

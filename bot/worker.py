@@ -14,7 +14,6 @@ from adapters.posts import progress_post
 from adapters.presses import Answer
 from adapters.uploads import fetched
 from agents.events import Conclusion, Event, Plan, Started
-from agents.language import language_of
 from agents.question import Asker, Attachment, Question, Turn
 from agents.reception import ended
 from agents.team import Team
@@ -64,7 +63,7 @@ class Worker:
 
     async def apologise(self, job: Job) -> None:
         asked = (await self.journal.job(job.press.about) if job.press else None) or job
-        language = language_of(asked.text)
+        language = asked.language
         apology = Post("notice", language, wording.APOLOGY(language, reference=job.id))
         with suppress(Gone):
             thread = await self.platforms[job.platform].thread(asked)
@@ -108,13 +107,18 @@ class Worker:
         if isinstance(stored, Conclusion) and stored.status == "refused" and not stored.folders:
             yield stored  # a resumed refusal stands, with no reply before it
             return
-        question = Question(job.text, await self.journal.history(job))
+        history = await self.journal.history(job)
+        if job.moved_from and (in_channel := await self.journal.job(job.moved_from)):
+            history += await self.journal.history(in_channel)
+        question = Question(job.text, history, locale=job.locale)
+        job = job.model_copy(update={"locale": question.language})  # for its files' errors
         audience = await self.access.decide(job, platform.directory)
         if isinstance(audience, Refusal):
             yield ended(question.language, "refused", audience.reason(question.language))
             return
         if around := await platform.surroundings(job):
-            question = replace(question, history=[*question.history, Turn(around, ())])
+            await self.journal.add_overheard(job.id, around.people - {job.user})
+            question = replace(question, history=[*question.history, Turn(around.text, ())])
         # A desk writes the name on its tracked changes. Nothing else is worth the lookup.
         at_desk = job.uploads or replace(question, earlier=question.history).open_desk
         name = await platform.name_of(job) if job.private and at_desk else ""

@@ -8,7 +8,7 @@ from aiohttp import web
 from slack_bolt.async_app import AsyncApp
 
 from adapters.delivery import ChatOptions
-from adapters.job import Gone, Job, Store, Submit, Upload
+from adapters.job import Gone, Job, Overheard, Store, Submit, Upload
 from adapters.post import Post
 from adapters.slack import files, wording
 from adapters.slack.api import Json, SlackError
@@ -67,7 +67,7 @@ class Slack:
     async def thread(self, job: Job) -> Thread:
         return Thread(job.id, await self._place(job), self._store)
 
-    async def surroundings(self, job: Job) -> str:
+    async def surroundings(self, job: Job) -> Overheard | None:
         return await self._inbox.talk.before(job)
 
     async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:

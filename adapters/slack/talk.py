@@ -4,7 +4,7 @@ import asyncio
 import logging
 from dataclasses import dataclass
 
-from adapters.job import Job, Store
+from adapters.job import Job, Overheard, Store
 from adapters.slack.api import QUICK_SECONDS, Api, Json, SlackError
 from adapters.slack.conversations import messages_in
 from adapters.slack.people import names_of
@@ -39,13 +39,13 @@ class Talk:
         since = [m for m in said if last.address.get("ts", "") < m["ts"] < message["ts"]]
         return not any(m["user"] != last.user or addresses_someone(m) for m in since)
 
-    async def before(self, job: Job) -> str:
+    async def before(self, job: Job) -> Overheard | None:
         """What people had said to each other. Questions to Sodan are in its history already."""
         if job.moved_from:
             job = await self.store.job(job.moved_from) or job
         ts, thread_ts = job.address.get("ts"), job.address.get("thread_ts")
         if job.private or ts in (None, thread_ts):
-            return ""
+            return None
         said = await self._said(job.address["channel"], thread_ts, READ_SECONDS)
         said = [message for message in said if message["ts"] < ts and message.get("text")]
         said = said[:1] + said[1:][1 - MAX_MESSAGES :]
@@ -60,7 +60,8 @@ class Talk:
         lines = [line[:MESSAGE_CHARS] for line in lines]
         while len("\n".join(lines)) > MAX_CHARS:
             del lines[1]
-        return "\n".join(lines)
+        speakers = frozenset(message["user"] for message in said)
+        return Overheard(text="\n".join(lines), people=speakers) if lines else None
 
     async def _said(self, channel: str, thread_ts: str | None, seconds: float) -> list[Json]:
         try:

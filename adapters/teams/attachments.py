@@ -12,6 +12,7 @@ from agents.language import Language
 
 _FILE = "application/vnd.microsoft.teams.file.download.info"
 _QUOTED = re.compile(r"""<p itemprop=["'](?:preview|copy)["']>([^<]*)""")
+_AUTHOR = re.compile(r"""itemprop=["']mri["'] itemid=["']8:orgid:([0-9a-f-]{36})""")
 
 
 def uploads(activity: Activity, language: Language) -> Iterator[Upload]:
@@ -28,8 +29,8 @@ def uploads(activity: Activity, language: Language) -> Iterator[Upload]:
             yield Upload(name=item.name, source={})
 
 
-def quoted(activity: Activity) -> str:
-    """The start of the message replied to. It is in an entity, or else in the HTML copy."""
+def quoted(activity: Activity) -> tuple[str, frozenset[str]]:
+    """The start of the message replied to, and its author if the HTML copy names one."""
     previews = []
     for entity in filter(None, activity.entities or []):
         match entity.additional_properties:
@@ -37,4 +38,5 @@ def quoted(activity: Activity) -> str:
                 previews.append(preview)
     attachments = filter(None, activity.attachments or [])
     copy = "".join(str(item.content) for item in attachments if item.content_type == "text/html")
-    return "\n".join(previews or map(html.unescape, _QUOTED.findall(copy)))
+    text = "\n".join(previews or map(html.unescape, _QUOTED.findall(copy)))
+    return text, frozenset(_AUTHOR.findall(copy))

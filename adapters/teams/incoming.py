@@ -8,7 +8,7 @@ from typing import Any
 from botbuilder.core import TurnContext
 from botbuilder.schema import Activity
 
-from adapters.job import Job
+from adapters.job import Job, Overheard
 from adapters.teams.attachments import quoted, uploads
 from agents.language import Language
 
@@ -63,6 +63,7 @@ def job_id(activity: Activity, platform: str) -> str:
 
 def job_for(activity: Activity, platform: str) -> Job:
     text, reference = _typed_text(activity), TurnContext.get_conversation_reference(activity)
+    quote, authors = quoted(activity)
     job = Job(
         id=job_id(activity, platform),
         platform=platform,
@@ -71,7 +72,8 @@ def job_for(activity: Activity, platform: str) -> Job:
         user=sender(activity),
         text=text,
         private=_is_private(activity),
-        address={**reference.serialize(), "quoted": storable(quoted(activity))},
+        address=reference.serialize(),
+        quoted=Overheard(text=storable(quote), people=authors) if quote else None,
         external=_in_shared_channel(activity),
         locale=languages(activity)[0],
     )

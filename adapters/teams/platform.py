@@ -14,7 +14,7 @@ from botbuilder.schema import ChannelAccount, ConversationAccount, ConversationR
 
 from adapters.access import Access
 from adapters.delivery import ChatOptions
-from adapters.job import Gone, Job, Store, Submit, Upload
+from adapters.job import Gone, Job, Overheard, Store, Submit, Upload
 from adapters.teams import onedrive, wording
 from adapters.teams.connector import CallFailed, Connector
 from adapters.teams.directory import NoTenant, Tenant, guid
@@ -73,9 +73,9 @@ class Teams:
     async def thread(self, job: Job) -> Thread:
         return Thread(job.id, Conversation(_origin(job), self._connector), self._store)
 
-    async def surroundings(self, job: Job) -> str:
+    async def surroundings(self, job: Job) -> Overheard | None:
         """Only what the asker quoted. The rest of a thread would take Microsoft Graph."""
-        return str(job.address.get("quoted", ""))
+        return job.quoted
 
     async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
         if not (url := upload.source.get("url")):
@@ -84,8 +84,7 @@ class Teams:
 
     async def in_private(self, job: Job) -> Job:
         chat = await self._chat_with(_origin(job).user, job)
-        address = {**chat.serialize(), "quoted": await self.surroundings(job)}
-        return job.moved_to(f"{self.name}:{chat.conversation.id}", address)
+        return job.moved_to(f"{self.name}:{chat.conversation.id}", chat.serialize())
 
     async def name_of(self, job: Job) -> str:
         return _origin(job).user.name or job.user

@@ -70,9 +70,13 @@ class LocalEmbedder:
         log.warning(
             "Downloading the embedding model (480 MB, once). Until then, search is by keyword."
         )
-        command = [sys.executable, "-Pm", "agents.knowledge.download", self.name, self._folder]
+        python = [sys.executable, "-Xutf8", "-Pm"]  # a pipe on Windows is not UTF-8 by default
+        command = [*python, "agents.knowledge.download", self.name, self._folder]
         child = await asyncio.create_subprocess_exec(
-            *map(str, command), stdin=asyncio.subprocess.DEVNULL, stdout=asyncio.subprocess.PIPE
+            *map(str, command),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            env=os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"},  # hf-xet obeys it too
         )
         try:
             cause, _ = await child.communicate()

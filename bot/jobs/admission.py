@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from adapters.job import Job
-from agents.language import Phrase, language_of
+from agents.language import Phrase
 from agents.reception import ended
 from bot.jobs.options import JobOptions
 from bot.store.database import now, sql
@@ -40,9 +40,8 @@ def admit(db: Connection, job: Job, options: JobOptions) -> bool:
     if "refused" in recent:
         return False
     if insert_job(db, job, refused=True):
-        language = language_of(job.text)
-        words = reason(language, limit=options.questions_per_minute)
-        insert_event(db, job.id, ended(language, "refused", words))
+        words = reason(job.language, limit=options.questions_per_minute)
+        insert_event(db, job.id, ended(job.language, "refused", words))
     return True
 
 

@@ -17,6 +17,8 @@ from sqlalchemy import URL
 from bot.store.database import LOCK_SECONDS, with_timeouts
 from bot.store.schedule import Lane, Round
 
+log = logging.getLogger(__name__)
+
 # DBOS leaves another version's workflows alone, so this stays the same in every release.
 VERSION = "1"
 KEPT = timedelta(hours=1)  # DBOS's record of a finished round; the journal keeps the job
@@ -47,6 +49,7 @@ class Engine:
             "application_version": VERSION,
             "executor_id": self.replica,
             "serializer": DBOSPortableJSONSerializer(),
+            "enable_otlp": False,
             "log_level": "WARNING",
             "max_executor_threads": 32,
             "sys_db_pool_size": 8,
@@ -82,7 +85,10 @@ class Engine:
             self._workflows.add(task)
             task.add_done_callback(self._workflows.discard)
             task.add_done_callback(lambda _: self._freed(round.lane))
-        await self._run(round)
+        try:
+            await self._run(round)
+        except Exception:  # DBOS would store the error's text, which can quote a question
+            log.exception("The round broke off, and will be queued again")
 
     async def unfinished(self) -> dict[str, str | None]:
         """Each workflow's id, with the replica that is running it, if one is."""

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from adapters.job import Job
 from bot.jobs.admission import admit
+from bot.jobs.chores import repeating
 from bot.jobs.engine import Engine
 from bot.jobs.options import JobOptions
 from bot.jobs.runner import Runner
@@ -58,13 +59,13 @@ class Queue:
         async with AsyncExitStack() as stack:
             await self._alive(engine)  # before it holds any job
             stack.push_async_callback(self._leave, engine)
-            await stack.enter_async_context(_repeating(partial(self._alive, engine), beat))
+            await stack.enter_async_context(repeating(partial(self._alive, engine), beat))
             stack.push_async_callback(engine.stop)
             await engine.start(self._journal.location, workers, options.poll_interval)
             stack.push_async_callback(runner.stop)
-            await stack.enter_async_context(_repeating(partial(self._rescue, engine), beat))
+            await stack.enter_async_context(repeating(partial(self._rescue, engine), beat))
             dispatch = partial(self._dispatch, engine)
-            async with _repeating(dispatch, options.poll_interval, self._changed):
+            async with repeating(dispatch, options.poll_interval, self._changed):
                 yield
 
     async def _dispatch(self, engine: Engine) -> None:
@@ -97,30 +98,3 @@ class Queue:
     async def _leave(self, engine: Engine) -> None:
         with suppress(Unavailable):
             await self._schedule.leave(engine.replica)
-
-
-@asynccontextmanager
-async def _repeating(
-    chore: Callable[[], Awaitable[object]], seconds: float, sooner: asyncio.Event | None = None
-) -> AsyncIterator[None]:
-    wake = sooner or asyncio.Event()
-
-    async def repeat() -> None:
-        while True:
-            wake.clear()
-            try:
-                await chore()
-            except Unavailable as error:
-                log.warning("The database is unavailable: %s", error)
-            except Exception:
-                log.exception("The queue could not be tended")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await wake.wait()
-
-    task = asyncio.create_task(repeat())
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])

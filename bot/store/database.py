@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 CONNECTIONS = 4  # to PostgreSQL. SQLite has one writer at a time, so it gets one
 LOCK_SECONDS = 5  # for which a frozen replica can keep PostgreSQL's locks from the others
+WRITER_WAIT = 60  # seconds, for SQLite: `sodan forget` holds the whole file while it rewrites it
 OUTAGE_PAUSE = 0.5
 
 patient: ContextVar[bool] = ContextVar("patient", default=False)
@@ -117,8 +118,9 @@ _parsed = cache(text)
 
 
 def _sqlite(path: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
-    pragmas = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON"
+    url = URL.create("sqlite", database=str(path), query={"timeout": str(WRITER_WAIT)})
+    engine = create_engine(url, hide_parameters=True)
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
     event.listen(engine, "connect", lambda raw, _: raw.executescript(pragmas))
     return engine
 

@@ -1,7 +1,7 @@
 """The journal: every job, each event that answered it, and each post that showed one."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 
@@ -38,9 +38,13 @@ class Journal(Database):
 
     @transaction
     def finish(self, db: Connection, job_id: str) -> bool:
-        """False if it was finished already."""
-        query = "UPDATE jobs SET finished = :now WHERE id = :id AND finished IS NULL"
-        return bool(sql(db, query, id=job_id, now=time.time()).rowcount)
+        """False if it was finished already. What it quoted of other people is dropped."""
+        query = "UPDATE jobs SET finished = :now WHERE id = :id AND finished IS NULL RETURNING body"
+        body = sql(db, query, id=job_id, now=time.time()).scalar()
+        if body and (job := Job.model_validate_json(body)).quoted:
+            bare = job.model_copy(update={"quoted": None}).model_dump_json()
+            sql(db, "UPDATE jobs SET body = :body WHERE id = :id", id=job_id, body=bare)
+        return bool(body)
 
     @transaction
     def unfinished(self, db: Connection) -> list[Job]:
@@ -81,6 +85,13 @@ class Journal(Database):
             files_wanted -= any(not file.problem for file in files)
             turns.append(Turn(earlier.text, _events(db, earlier.id, outcome_only=True), files))
         return turns[::-1]
+
+    @transaction
+    def add_overheard(self, db: Connection, job_id: str, people: Iterable[str]) -> None:
+        query = "INSERT INTO overheard VALUES (:job, :person) ON CONFLICT DO NOTHING"
+        for person in sorted(people):
+            with _unless_forgotten():
+                sql(db, query, job=job_id, person=person)
 
     @transaction
     def offer_answer(self, db: Connection, job_id: str, cache_key: str) -> None:

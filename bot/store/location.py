@@ -12,9 +12,13 @@ from agents.errors import SodanError
 from bot.settings import Settings
 
 
+def local_journal(settings: Settings) -> Path:
+    return settings.home / "sodan.db"
+
+
 def journal_location(settings: Settings) -> Path | URL:
     if not (written := settings.environ.get("SODAN_DATABASE_URL")):
-        return settings.home / "sodan.db"
+        return local_journal(settings)
     with suppress(ArgumentError, ValueError):
         if (url := make_url(written)).get_backend_name().lower() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql")

@@ -58,6 +58,12 @@ MIGRATIONS = [
             reason TEXT NOT NULL,
             PRIMARY KEY (job, rater)
         )""",
+        # People other than the asker whose words were read in answering a job.
+        """CREATE TABLE overheard (
+            job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
+            person TEXT NOT NULL,
+            PRIMARY KEY (job, person)
+        )""",
         "CREATE TABLE welcomed (person TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL)",
         "CREATE TABLE spending (day TEXT PRIMARY KEY, tokens BIGINT NOT NULL)",
         "CREATE TABLE replicas (id TEXT PRIMARY KEY, seen DOUBLE PRECISION NOT NULL)",

@@ -1,5 +1,6 @@
 import asyncio
 import os
+from contextlib import closing
 
 import pytest
 from sqlalchemy import make_url
@@ -24,6 +25,12 @@ def location(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "sodan.db"
     return make_url(request.getfixturevalue("postgres").new_database())
+
+
+@pytest.fixture
+def store(location):
+    with closing(Journal(location)) as journal:
+        yield journal
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.support import REMOTE
 
 
 @pytest.mark.parametrize("kept", sorted(FORMATS.glob("*.sql")), ids=lambda path: path.stem)
-async def test_a_released_format_is_read_and_its_job_finished(kept, settings, start, slack, model):
+async def test_a_released_format_is_read_and_its_job_finished(kept, settings, serve, slack, model):
     path = settings().home / "sodan.db"
     with closing(sqlite3.connect(path)) as db:
         db.executescript(kept.read_text("utf-8"))
@@ -26,7 +26,7 @@ async def test_a_released_format_is_read_and_its_job_finished(kept, settings, st
         root = pending.address["thread_ts"]
         slack.messages.append(Message(CHANNEL, root, pending.user, REMOTE))
         slack.messages += [Message(CHANNEL, ts, BOT, "as it was", root) for ts in posted]
-        await start()
+        await serve(slack.http_environ | model.environ, privacy={"retention_days": 36_500})
         await idle(journal)
 
     assert [message.key for message in slack.messages if message.key] == ["conclusion"]

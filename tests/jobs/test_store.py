@@ -22,12 +22,6 @@ CALL = ModelCall(agent="planner", model="m", seconds=1, input_tokens=7, output_t
 PLAN = Plan(key="plan", language="ja", experts={}, calls=(CALL,))
 
 
-@pytest.fixture
-def store(location):
-    with closing(Journal(location)) as journal:
-        yield journal
-
-
 async def test_everything_is_stored_once_and_survives_reopening(store, location):
     first, second = job("1", text="a\0b"), job("2")
     assert [await store.add_job(each) for each in (first, first, second)] == [True, False, True]

@@ -2,6 +2,9 @@
 
 import asyncio
 import logging
+import sqlite3
+from contextlib import closing
+from uuid import uuid4
 
 import pytest
 
@@ -95,14 +98,17 @@ async def test_a_wrong_reply_is_corrected_where_it_stands(teams, model):
 
 
 @pytest.mark.parametrize("form", ["entity", "html"])
-async def test_a_quoted_message_is_read(teams, model, form):
-    chat = teams.chat("groupChat")
+async def test_a_quoted_message_is_read_and_not_kept(teams, model, settings, form):
+    chat, author = teams.chat("groupChat"), str(uuid4())
     question = chat.activity('<quoted messageId="1"/>Is that right?')
     if form == "entity":
         quote = {"messageId": "1", "preview": "R&D may stay home all week"}
         question["entities"].append({"type": "quotedReply", "quotedReply": quote})
     else:
-        copy = '<blockquote><p itemprop="preview">R&amp;D may stay home all week</p></blockquote>'
+        copy = (
+            f'<blockquote><strong itemprop="mri" itemid="8:orgid:{author}">Bob</strong>'
+            '<p itemprop="preview">R&amp;D may stay home all week</p></blockquote>'
+        )
         question["attachments"] = [{"contentType": "text/html", "content": copy}]
 
     await teams.post(question)
@@ -111,3 +117,9 @@ async def test_a_quoted_message_is_read(teams, model, form):
     assert "D may stay home all week" in planning.prompt
     assert "messageId" not in planning.prompt
     await chat.conclusion()
+    with closing(sqlite3.connect(settings().home / "sodan.db")) as db:
+        await eventually(
+            lambda: "stay home" not in db.execute("SELECT body FROM jobs").fetchone()[0]
+        )
+        overheard = db.execute("SELECT person FROM overheard").fetchall()
+    assert overheard == ([(author,)] if form == "html" else [])
