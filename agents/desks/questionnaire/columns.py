@@ -140,7 +140,7 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
         and 2 * len(open_rows & {*gaps(column)}) > len(open_rows) - 1
     ]
     if not (answers or notes) and verdict:
-        notes = [c for c in header.having("explanation") if question < c and gaps(c) == body]
+        notes = [c for c in header.having("explanation") if gaps(c) == body][-1:]
     answer = next(iter(answers or notes), None)
     if not (verdict or answer) and all(len(texts) == 1 for texts in sheet.rows.values()):
         answer = question + 1  # a bare list

@@ -14,7 +14,7 @@ from agents.desks.questionnaire.review import review_file
 from agents.desks.questionnaire.rows import Row
 from agents.desks.questionnaire.sheet import Cell
 from agents.desks.text import literal
-from agents.events import Conclusion, Event, File, Status, Step
+from agents.events import Conclusion, DeskState, Event, File, Status, Step
 from agents.language import Language, joined
 from agents.reception import ended
 from agents.stages import Stages, fastest_first
@@ -96,7 +96,8 @@ def _conclusion(form: Form, results: Sequence[Result], assignment: Assignment) -
         wording.DRAFT(language),
     ]
     text = "\n\n".join(filter(None, parts))
-    return ended(language, status, text, partial=bool(flagged), trouble=next(iter(troubles), None))
+    trouble, desk = next(iter(troubles), None), DeskState(desk="questionnaire", data={})
+    return ended(language, status, text, partial=bool(flagged), trouble=trouble, desk=desk)
 
 
 def _item(result: Result, with_answer: bool, language: Language) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from agents.desks.questionnaire.choices import is_unanswered
 from agents.desks.questionnaire.columns import reads_as_a_question
 from agents.desks.questionnaire.rows import Row, Slot
 from agents.desks.questionnaire.sheet import Cell, Values
 
-_ITEM = re.compile(r"\s*(?:[-*•] |[・①-⑳]|[(（]?\d{1,3}[.)．）、]|(?:[QＱ]\d*|問\d+)[.:．：)\s])")
+_ITEM = re.compile(r"\s*(?:[-*•]\s|[・①-⑳]|[(（]?\d{1,3}[.)．）、]|(?:[QＱ]\d*|問\d+)[.:．：)\s])")
 _ANSWER = re.compile(
     r"\s*(?:[AＡ]\d*[:：]|[AＡ]\d+[.．]|(?:回答|答|answer)[:：])\s*", re.IGNORECASE
 )
@@ -24,6 +25,7 @@ def questions_in(lines: Sequence[str]) -> list[Row]:
     """The items of a list, and any other line that asks something."""
     written = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     is_list = sum(bool(_ITEM.match(line)) for _, line in written) > 1
+    before_answers = {number for (number, _), (_, line) in pairwise(written) if _ANSWER.match(line)}
     rows: list[Row] = []
     heading, is_wrapping = "", False
     for number, line in written:
@@ -37,7 +39,11 @@ def questions_in(lines: Sequence[str]) -> list[Row]:
         elif is_wrapping and not _ITEM.match(line) and lines[number - 2].strip():
             whole = f"{rows[-1].question} {text}"
             rows[-1] = Row("", rows[-1].cell, whole, heading, answer=Slot(Cell(number, 2)))
-        elif _ITEM.match(line) or (_asks(text, is_list) and not _REQUEST.search(text)):
+        elif (
+            _ITEM.match(line)
+            or number in before_answers
+            or (_asks(text, is_list) and not _REQUEST.search(text))
+        ):
             item = _ITEM.match(line)
             words = line[item.end() if item else 0 :].strip()
             rows.append(Row("", Cell(number, 1), words, heading, answer=Slot(Cell(number, 2))))

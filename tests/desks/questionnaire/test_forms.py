@@ -244,3 +244,16 @@ def test_placeholders_are_told_from_answers():
 )
 def test_a_legend_gives_the_allowed_values(text, marks):
     assert legend_in(text) == tuple(marks.split())
+
+
+def test_an_empty_explanation_column_is_found_left_of_the_questions():
+    assert places(opened(f"説明,判定(○/×),質問\n,,{ENCRYPTED}", "a.csv")) == [("C2", "B2", "A2")]
+
+
+def test_a_line_with_an_answer_below_is_a_question_however_it_reads():
+    text = "1. Is it encrypted?\n2. Is it backed up?\n\nLog retention\nA: 90 days"
+    rows = opened(text, "a.txt").rows
+    assert [(row.question, row.is_open) for row in rows[1:]] == [
+        ("Is it backed up?", True),
+        ("Log retention", False),
+    ]
