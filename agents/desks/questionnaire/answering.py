@@ -114,7 +114,8 @@ class Writer:
         if not self.team.models.available:
             return await self._quotation()
         try:
-            return await self._from_documents_or_web()
+            async with self.team.models.bulk:
+                return await self._from_documents_or_web()
         except ModelError as error:
             return Outcome(status="failed", trouble=error.trouble)
 

@@ -30,11 +30,13 @@ async def fill(
     """Ends with the filled file, the review file and a conclusion. `earlier` rows stand."""
     rows = {f"row:{number}": row for number, row in enumerate(form.rows, 1)}
     open_rows = {key: row for key, row in rows.items() if row.is_open}
+    # Twice the rows that the model takes, so that each has searched by the time its turn comes.
+    under_way = asyncio.Semaphore(2 * assignment.team.models.options.concurrency)
 
     async def answered(key: str, row: Row) -> Step:
         if key in earlier:
             return earlier[key].model_copy(update={"calls": (), "seconds": 0})
-        async with assignment.team.models.bulk:
+        async with under_way:
             step = await stages.run(key, answer_row, row, assignment)
         return step.model_copy(update={"total": len(open_rows)})
 
