@@ -13,6 +13,7 @@ from bot.setup.network import check_network
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
+OPENAI_URL = "https://api.openai.com/v1"
 AZURE_API_VERSION = "2024-10-21"  # the first stable version with structured outputs
 
 
@@ -66,6 +67,6 @@ def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
         )
     return AsyncOpenAI(
         api_key=environ.get("OPENAI_API_KEY", "unused"),  # local servers need none
-        base_url=environ.get("OPENAI_BASE_URL"),
+        base_url=environ.get("OPENAI_BASE_URL", OPENAI_URL),  # the SDK would take an empty one
         max_retries=retries,
     )

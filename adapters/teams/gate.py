@@ -19,16 +19,20 @@ from adapters.teams.registration import Registration
 log = logging.getLogger(__name__)
 
 
+def signing_keys_url() -> str:
+    return str(
+        ChannelValidation.open_id_metadata_endpoint
+        or AuthenticationConstants.TO_BOT_FROM_CHANNEL_OPENID_METADATA_URL
+    )
+
+
 class Gate:
     """Admits what Microsoft signed for this bot, from Teams, in this company's tenant."""
 
     def __init__(self, registration: Registration) -> None:
         self._tenant_id = registration.tenant_id
         self._app = SimpleCredentialProvider(registration.app_id, registration.password)
-        url = (
-            ChannelValidation.open_id_metadata_endpoint
-            or AuthenticationConstants.TO_BOT_FROM_CHANNEL_OPENID_METADATA_URL
-        )
+        url = signing_keys_url()
         JwtTokenExtractor.metadataCache[url] = SigningKeys(url)
 
     async def admit(self, activity: Activity, authorization: str) -> None:

@@ -48,6 +48,10 @@ class SigningKeys:
             raise KeysUnavailable
         raise PermissionError("The token was signed with an unknown key.")
 
+    async def can_be_fetched(self) -> bool:
+        await self._refresh()
+        return bool(self._keys)
+
     def _is_fresh(self, key_id: str) -> bool:
         return key_id in self._keys and time.monotonic() < self._expires
 

@@ -76,7 +76,7 @@ def _mistyped(path: Path, binding: Binding) -> Mistake:
     text, line = binding.original
     line += text.removesuffix(text.lstrip()).count("\n")  # the parser starts at the blank lines
     return Mistake(
-        ja=f"{path} の {line} 行目を読めません。半角で、引用符を付けずに 名前=値 と書いてください。",
+        ja=f"{path} の {line} 行目を読めません。半角で、引用符なしで 名前=値 と書いてください。",
         en=f"{path}, line {line}, cannot be read. Write it as NAME=value, with no quotes.",
     )
 
@@ -84,7 +84,7 @@ def _mistyped(path: Path, binding: Binding) -> Mistake:
 def _located(name: str, value: str, env: Path) -> str:
     if re.search(r"[\0-\x1f]", value):  # Explorer's "Copy as path" adds quotes, and \t is a tab
         raise Mistake(
-            ja=f"{env} の {name} から引用符を外してください。引用符の中の \\ は別の文字になります。",
+            ja=f"{env} の {name} から引用符を外してください。中の \\ が別の文字に変わります。",
             en=f"Remove the quotes from {name} in {env}. Inside them, \\ changes the next letter.",
         )
     return str(env.parent.absolute() / Path(value).expanduser())

@@ -31,7 +31,7 @@ def check_network(environ: Mapping[str, str]) -> None:
     for name in PROXIES:
         if environ.get(name) and not _is_http(_with_scheme(environ[name])):
             raise Mistake(
-                ja=f"{name} は http://ホスト:ポート の形で書いてください。PAC と SOCKS は使えません。",
+                ja=f"{name} は http://ホスト:ポート と書いてください。PAC と SOCKS は使えません。",
                 en=f"Write {name} as http://host:port. PAC files and SOCKS are not supported.",
             )
     if (file := environ.get("SSL_CERT_FILE")) and not _is_pem(Path(file)):

@@ -98,8 +98,8 @@ def _create(path: Path, content: bytes, mode: int = 0o666) -> bool:
         path.write_bytes(content)
     except OSError as error:
         raise Mistake(
-            ja=f"{path} を作れません（{error.strerror}）。書き込める空のフォルダーで実行してください。",
-            en=f"Cannot create {path}: {error.strerror}. Use an empty folder that you can write in.",
+            ja=f"{path} を作れません（{error.strerror}）。別のフォルダーで実行してください。",
+            en=f"Cannot create {path}: {error.strerror}. Try in an empty folder of your own.",
         ) from error
     return True
 

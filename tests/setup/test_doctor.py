@@ -1,8 +1,10 @@
 import re
+from contextlib import suppress
 
 import pytest
 from aiohttp import web
 
+from agents.errors import SodanError
 from agents.language import language_of
 from tests.fakes.model import KEY, completion, failure, faithful
 from tests.fakes.teams import APP_ID, PASSWORD, error
@@ -13,7 +15,8 @@ from tests.support import write_files
 @pytest.fixture
 def doctor(sodan, settings, write_env):
     async def doctor(environ=None, language="en", **tables):
-        settings(**{"models": {"retries": 0}} | tables)
+        with suppress(SodanError):  # it is written all the same
+            settings(**{"models": {"retries": 0}} | tables)
         write_env(environ or {})
         return await sodan("doctor", "--language", language)
 

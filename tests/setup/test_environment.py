@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot import cli
+from bot.models import provider_client
 from bot.setup.environment import environment, read_env
 from bot.setup.mistake import Mistake
 from bot.setup.network import LOOPBACK, for_every_client
@@ -78,6 +79,11 @@ def test_a_value_that_cannot_work_is_refused(write_env, variables, advice):
 def test_a_proxy_needs_no_scheme_and_is_not_used_for_this_machine():
     settled = for_every_client({"HTTP_PROXY": "proxy:8080"})
     assert (settled["HTTP_PROXY"], settled["NO_PROXY"]) == ("http://proxy:8080", LOOPBACK)
+
+
+def test_an_empty_variable_as_compose_passes_it_is_no_address(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "")
+    assert provider_client({"OPENAI_API_KEY": "sk-1"}, 0).base_url.host == "api.openai.com"
 
 
 def test_with_no_proxy_set_windows_own_settings_are_left_in_force():

@@ -39,7 +39,7 @@ async def check(settings: Settings) -> AsyncIterator[Finding]:
             yield ok(ja=f"{location} に書き込めます。", en=f"{location} can be written.")
         else:
             yield broken(
-                ja="スキーマ dbos を作れません。ロールにデータベースの CREATE 権限を付けてください。",
+                ja="スキーマ dbos を作れません。ロールに DB の CREATE 権限を付けてください。",
                 en="The role cannot create the schema dbos. Grant it CREATE on the database.",
             )
 

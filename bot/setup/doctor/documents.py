@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from agents.knowledge.indexer import Problem
-from agents.knowledge.readers import SAVE_AS
+from agents.knowledge.readers import read_file
+from agents.knowledge.readers.document import Unreadable
 from bot.library import configured_folders, open_library
 from bot.settings import Settings
 from bot.setup.doctor.finding import Finding, broken, ok, warning
@@ -26,20 +27,19 @@ async def check(settings: Settings) -> AsyncIterator[Finding]:
                     ja=f"{folder.name} に読める文書がありません。ファイルを入れてください。",
                     en=f"{folder.name} has no readable document. Put your files in it.",
                 )
-        for problem in library.problems:
-            yield _unread(problem)
+            for problem in library.problems:
+                if problem.folder == folder.name:
+                    yield _explained(problem, folder.path / problem.document)
 
 
-def _unread(problem: Problem) -> Finding:
-    path = PurePosixPath(problem.folder, problem.document)
-    if suffix := SAVE_AS.get(path.suffix.lower()):
-        ja = f"{path} は対応していない形式です。開いて {suffix} で保存し直してください。"
-        return broken(ja=ja, en=str(problem))
-    if problem.in_part:
-        ja = f"{path} は一部しか読めません。sodan read で、読めた内容を確認してください。"
-        return warning(ja=ja, en=str(problem), cause=problem.cause)
-    ja = (
-        f"{path} を読めません。開けることを確かめ、パスワードは解除し、"
-        "スキャン画像は OCR にかけて、保存し直してください。"
-    )
-    return broken(ja=ja, en=str(problem), cause=problem.cause)
+def _explained(problem: Problem, path: Path) -> Finding:
+    name = PurePosixPath(problem.folder, problem.document)
+    if path.is_symlink() or not path.is_file():
+        ja = f"{name} を読めません。場所、中身、アクセス権を確認し、リンクは実体に替えてください。"
+        return broken(ja=ja, en=str(problem), cause=problem.cause)
+    try:
+        read_file(path)  # the index keeps the cause in English only
+    except Unreadable as error:
+        return broken(ja=f"{name} を読めません。{error.cause('ja')}", en=str(problem))
+    ja = f"{name} は一部しか読めません。読めた内容は sodan read で確認できます。"
+    return warning(ja=ja, en=str(problem), cause=problem.cause)

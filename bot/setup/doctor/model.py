@@ -34,7 +34,7 @@ async def check(settings: Settings) -> AsyncIterator[Finding]:
             return
         own, experts = own_models(settings), settings.config.experts
         with_tools = {own.get(name, default) for name, table in experts.items() if table.tools}
-        agents = {default: "doctor"} | {model: agent for agent, model in own.items()}
+        agents = {default: ""} | {model: agent for agent, model in own.items()}
         for model, agent in agents.items():
             yield await _tried(models, agent, model, model in with_tools)
 
@@ -51,7 +51,8 @@ async def _tried(models: Models, agent: str, model: str, with_tools: bool) -> Fi
             await models.ask_or_call(agent, Routing, PROBE, [Clock])
     except ModelError as error:
         return broken(
-            ja=f"{model} はツールを呼び出せません。tools のある専門家には別の model を指定してください。",
+            ja=f"{model} はツールを呼び出せません。"
+            "tools のある専門家には、別の model を指定してください。",
             en=f"{model} cannot call tools. Give the experts that have tools another model.",
             cause=error.__cause__,
         )
@@ -72,13 +73,13 @@ def _diagnosis(model: str, error: BaseException) -> Finding:
         )
     match error.status_code if isinstance(error, APIStatusError) else None:
         case 401:
-            ja = "キーが拒否されました。OPENAI_API_KEY か AZURE_OPENAI_API_KEY を貼り直してください。"
+            ja = "キーが無効です。OPENAI_API_KEY か AZURE_OPENAI_API_KEY を貼り直してください。"
             en = "The key was refused. Paste OPENAI_API_KEY or AZURE_OPENAI_API_KEY again."
         case 403:
             ja = f"{model} の利用が許可されていません。キーの権限と接続元の制限を確認してください。"
             en = f"{model} is forbidden. Check the key's permissions, and any network rules."
         case 404:
-            ja = f"{model} が見つかりません。モデル名（Azure ではデプロイ名）とアドレスを確認してください。"
+            ja = f"{model} がありません。名前（Azure ではデプロイ名）と URL を確認してください。"
             en = (
                 f"There is no {model}. Check the name (on Azure, the deployment's) and the address."
             )

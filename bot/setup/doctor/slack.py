@@ -41,7 +41,7 @@ async def check(settings: Settings) -> AsyncIterator[Finding]:
         yield await _scopes(connection)
         if credentials.signing_secret:
             yield warning(
-                ja="SLACK_SIGNING_SECRET は、Slack に Request URL を登録するときに初めて確かめられます。",
+                ja="SLACK_SIGNING_SECRET は、Slack に Request URL を登録するまで確認できません。",
                 en="SLACK_SIGNING_SECRET cannot be tried until Slack verifies the request URL.",
             )
         if credentials.app_token:  # last, since a running Sodan shares its events with this socket
