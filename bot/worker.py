@@ -107,10 +107,7 @@ class Worker:
         if isinstance(stored, Conclusion) and stored.status == "refused" and not stored.folders:
             yield stored  # a resumed refusal stands, with no reply before it
             return
-        history = await self.journal.history(job)
-        if job.moved_from and (in_channel := await self.journal.job(job.moved_from)):
-            history += await self.journal.history(in_channel)
-        question = Question(job.text, history, locale=job.locale)
+        question = Question(job.text, await self.journal.history(job), locale=job.locale)
         job = job.model_copy(update={"locale": question.language})  # for its files' errors
         audience = await self.access.decide(job, platform.directory)
         if isinstance(audience, Refusal):
@@ -120,7 +117,9 @@ class Worker:
             await self.journal.add_overheard(job.id, around.people - {job.user})
             question = replace(question, history=[*question.history, Turn(around.text, ())])
         # A desk writes the name on its tracked changes. Nothing else is worth the lookup.
-        at_desk = job.uploads or replace(question, earlier=question.history).open_desk
+        so_far = replace(question, earlier=question.history)
+        pasted = any("\n" in text for text in [job.text, *(turn.text for turn in so_far.earlier)])
+        at_desk = job.uploads or so_far.files or pasted or so_far.open_desk
         name = await platform.name_of(job) if job.private and at_desk else ""
         asker = Asker(job.platform.removesuffix("-dev"), job.user, name)
         files = await self._attachments(job, platform)

@@ -69,18 +69,13 @@ class Journal(Database):
     @transaction
     def history(self, db: Connection, job: Job) -> list[Turn]:
         """The conversation's turns before this job, oldest first."""
-        rows = sql(
-            db,
-            """SELECT id, body FROM jobs
-               WHERE conversation = :conversation AND id != :id AND kind = 'message'
-                 AND created <= (SELECT created FROM jobs WHERE id = :id)
-               ORDER BY created DESC LIMIT :limit""",
-            conversation=job.conversation,
-            id=job.id,
-            limit=MAX_TURNS,
-        ).all()
+        jobs: dict[str, Job] = {}
+        for each in [job, *_before(db, job.id)]:
+            # A message that moved here from a channel brings what came before it there.
+            brought = _before(db, each.moved_from) if each.moved_from else []
+            jobs |= {other.id: other for other in [each, *brought]}
         turns, files_wanted = [], MAX_TURNS_WITH_FILES
-        for earlier in (Job.model_validate_json(body) for _, body in rows):
+        for earlier in list(jobs.values())[1 : MAX_TURNS + 1]:
             files = _attachments(db, earlier.id) if earlier.uploads and files_wanted else []
             files_wanted -= any(not file.problem for file in files)
             turns.append(Turn(earlier.text, _events(db, earlier.id, outcome_only=True), files))
@@ -199,6 +194,16 @@ def _unless_forgotten() -> Iterator[None]:
         yield
     except IntegrityError:
         raise Gone("The job was deleted while it ran") from None
+
+
+def _before(db: Connection, job_id: str) -> list[Job]:
+    """The messages before this one in its conversation, newest first."""
+    query = """SELECT earlier.body FROM jobs this JOIN jobs earlier USING (conversation)
+               WHERE this.id = :id AND earlier.id != :id AND earlier.kind = 'message'
+                 AND earlier.created <= this.created
+               ORDER BY earlier.created DESC LIMIT :limit"""
+    bodies = sql(db, query, id=job_id, limit=MAX_TURNS).scalars()
+    return [Job.model_validate_json(body) for body in bodies]
 
 
 def _mark(db: Connection, job_id: str, cache_key: str) -> None:

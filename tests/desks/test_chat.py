@@ -48,9 +48,9 @@ class InSlack:
         await self.workspace.answered(question)
         return await self._seen(question)
 
-    async def say_in_a_channel(self, text):
+    async def say_in_a_channel(self, text, thread=None):
         """What the channel sees. The conversation goes on in the direct message."""
-        question = await self.workspace.mention(text)
+        question = await self.workspace.mention(text, thread=thread)
         await self.workspace.answered(question)
         seen = await self._seen(question)
         [self.thread] = self.workspace.posts(self.workspace.dm_channel())
@@ -151,6 +151,21 @@ async def test_a_long_paste_in_a_channel_is_redlined_in_private(employee, model)
     assert not channel.files
     [file] = private.files.values()
     assert opened(file).text == contract.replace("90日", "30日")
+    assert comments_in(file) == [(US, EDIT["comment"])]
+
+
+@pytest.mark.parametrize("employee", ["slack"], indirect=True)  # Teams has no files in a channel
+async def test_a_file_sent_earlier_in_a_channel_stays_in_hand_after_the_move(employee, model):
+    desk, workspace = scripted(model), employee.workspace
+    model.script["planner"] = [plan(clarify="何をしますか?"), plan(desk="contract")]
+    sent = await workspace.mention("添付です", files=[workspace.file("a.docx", word(JAPANESE))])
+    await workspace.answered(sent)
+
+    _, private = await employee.say_in_a_channel("修正案を。当社は乙です", thread=sent)
+    assert comments_in(private.files["a_redline.docx"]) == [(US, EDIT["comment"])]
+
+    desk["Request"] = request("comments", None, None)
+    assert EDIT["comment"] in (await employee.say("コメントも")).text
 
 
 async def test_a_questionnaire_comes_back_with_its_review_file(employee, model):
