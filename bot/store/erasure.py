@@ -66,6 +66,8 @@ class Eraser(Database):
         answers = sql(db, query, person=person).scalars().all()
         for job in answers:
             sql(db, "DELETE FROM events WHERE job = :job", job=job)
+            # So that history and reports do not take it for a question that went unanswered.
+            sql(db, "UPDATE jobs SET kind = 'erased' WHERE id = :job", job=job)
         left = sql(db, "SELECT count(*) FROM overheard WHERE person = :person", person=person)
         messages = sum(kind != "press" for kind in jobs.values())
         return Forgotten(messages, ratings, len(answers), left.scalar_one())

@@ -97,6 +97,7 @@ async def test_other_people_lose_only_answers_that_read_the_person(store, eraser
     assert await eraser.forget(ALICE) == Forgotten(messages=0, ratings=0, answers=1, unfinished=0)
     assert await rows(store) == dict.fromkeys(TABLES, 3) | {"jobs": 4, "events": 2, "welcomed": 1}
     assert not await store.events("after")
+    assert (await store.last_job("thread")).id == "before"
 
 
 async def test_a_server_erases_what_has_expired(start, slack, journal, settings, monkeypatch):
