@@ -6,9 +6,11 @@ import sys
 from contextlib import closing
 
 import pytest
+from aiohttp import web
 from sqlalchemy import make_url
 
 from agents.events import Plan
+from agents.knowledge.embedders import CannotEmbed, LocalEmbedder
 from agents.question import Attachment
 from bot.store.database import sql
 from bot.store.erasure import BATCH, Eraser, Forgotten
@@ -177,3 +179,23 @@ async def test_forget_says_when_it_has_not_done_its_work(sodan, settings, monkey
         reader.rollback()
         assert (await sodan("forget", "--user", ALICE)).exit_code == 0
         assert not holding(path.parent, ALICE)
+
+
+async def test_the_model_download_asks_for_the_model_alone(host, monkeypatch, tmp_path):
+    """Left to itself, the library also fetches a list of programs to report the presence of."""
+    paths = []
+
+    async def absent(request):
+        paths.append(request.path)
+        raise web.HTTPNotFound
+
+    hub = web.Application()
+    hub.router.add_route("*", "/{path:.*}", absent)
+    monkeypatch.setenv("HF_ENDPOINT", await host(hub))
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    embedder = LocalEmbedder(tmp_path, may_download=True)
+
+    with pytest.raises(CannotEmbed):
+        await embedder.prepare()
+    assert paths and all(embedder.name in path for path in paths)
