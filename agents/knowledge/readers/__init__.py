@@ -41,7 +41,8 @@ def check(name: str, size: int) -> None:
     suffix = _suffix(name)
     if suffix in SAVE_AS:
         raise Unreadable(
-            f"{suffix} is an old or unsupported format. Open it and save it as {SAVE_AS[suffix]}."
+            f"{suffix} is an old or unsupported format. Open it and save it as {SAVE_AS[suffix]}.",
+            f"{suffix} は対応していない形式です。{SAVE_AS[suffix]} で保存し直してください。",
         )
     if suffix not in KINDS:
         raise Unreadable(f"This kind of file is not read. Use one of {', '.join(KINDS)}.")
