@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
+from operator import add
 
 from agents.checks.evidence import evidence_in
 from agents.checks.figures import figures_in
@@ -62,9 +63,9 @@ def cite(text: str, passages: Sequence[Passage]) -> tuple[str, tuple[Citation, .
     for old in cited_numbers(text):
         sections.setdefault(passages[old - 1].whereabouts, []).append(old)
     numbers = {old: new for new, olds in enumerate(sections.values(), 1) for old in olds}
-    citations = []
+    citations, said = [], sentences(text)
     for section, olds in sections.items():
-        claims = " ".join(claim for claim in sentences(text) if f"[{olds[0]}]" in claim)
+        claims = " ".join(claim for claim in said if f"[{olds[0]}]" in claim)
         whole = section.model_copy(update={"text": "\n".join(passages[n - 1].text for n in olds)})
         quote = excerpt(passages[olds[0] - 1].text, claims)
         citations.append(citation(whole, numbers[olds[0]], quote))
@@ -81,20 +82,24 @@ def excerpt(text: str, claim: str) -> str:
     Its figures count first, since they are the same in any language, and then its wording.
     """
     found = [sentence for sentence in _SENTENCE.finditer(text) if re.search(r"\w", sentence[0])]
+    if not found:
+        return text
     ends = [sentence.end() for sentence in found]
+    if len(found) == 1 or ends[-1] <= found[0].start() + QUOTE_CHARS:  # there is nothing to choose
+        return text[found[0].start() : ends[-1]].strip()
     figures, wording = set(figures_in(claim)), _letter_pairs(without_markers(claim))
     held = [set(filter(evidence_in(s[0]).holds, figures)) if figures else set() for s in found]
+    echoed = [wording & _letter_pairs(sentence[0]) for sentence in found]
 
     def run(first: int) -> tuple[tuple[int, int, int], str]:
         start = found[first].start()
         stop = bisect(ends, start + QUOTE_CHARS, lo=first + 1)
-        words = text[start : ends[stop - 1]].strip()
-        shared = len(set().union(*held[first:stop])), len(wording & _letter_pairs(words))
-        return (*shared, -first), words
+        shared = len(set().union(*held[first:stop])), len(set().union(*echoed[first:stop]))
+        return (*shared, -first), text[start : ends[stop - 1]].strip()
 
-    return max(map(run, range(len(found))))[1] if found else text
+    return max(map(run, range(len(found))))[1]
 
 
 def _letter_pairs(text: str) -> set[str]:
     letters = re.sub(r"\W", "", unicodedata.normalize("NFKC", text).casefold())
-    return {letters[at : at + 2] for at in range(len(letters) - 1)}
+    return set(map(add, letters, letters[1:]))

@@ -45,6 +45,8 @@ class HeadStart:
         for_a_desk = question.attachments or question.open_desk
         if not team.models.available or for_a_desk or "plan" in self._stages.done:
             return
+        if team.models.busy:  # a guess must not keep a needed call waiting
+            return
         names = list(question.experts) or [e.name for e in team.experts_open_to(question.audience)]
         if len(names) > team.limits.speculate > 0 and not question.experts:
             names = await guess_experts(question, (), team, with_general=True)

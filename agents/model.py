@@ -41,7 +41,7 @@ class ModelOptions(Options):
     checker: str | None = None
     timeout: float = Field(45, gt=0)  # seconds for one call, its retries included
     retries: int = Field(2, ge=0)
-    concurrency: int = Field(16, ge=1)
+    concurrency: int = Field(32, ge=1)  # a question takes up to four at once
     max_tokens: int = Field(4000, ge=1)  # of output, which includes a reasoning model's thinking
 
 
@@ -75,6 +75,11 @@ class Models:
     @property
     def available(self) -> bool:
         return self._client is not None
+
+    @property
+    def busy(self) -> bool:
+        """Whether another call would have to wait its turn."""
+        return self._slots.locked()
 
     def over_budget(self) -> "Models":
         """The same, for a day whose tokens are spent."""

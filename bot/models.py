@@ -11,8 +11,10 @@ from bot.settings import Settings
 from bot.setup.network import check_network
 
 if TYPE_CHECKING:
+    from httpx2 import AsyncClient
     from openai import AsyncOpenAI
 
+KEEP_ALIVE = 60  # seconds. At the SDK's 5, most questions would begin with TLS handshakes
 OPENAI_URL = "https://api.openai.com/v1"
 AZURE_API_VERSION = "2024-10-21"  # the first stable version with structured outputs
 
@@ -60,6 +62,7 @@ def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
             api_key=environ["AZURE_OPENAI_API_KEY"],
             api_version=environ.get("OPENAI_API_VERSION", AZURE_API_VERSION),
             max_retries=retries,
+            http_client=_connections(),
         )
     if not environ.keys() & {"OPENAI_API_KEY", "OPENAI_BASE_URL"}:
         raise SodanError(
@@ -69,4 +72,13 @@ def provider_client(environ: Mapping[str, str], retries: int) -> "AsyncOpenAI":
         api_key=environ.get("OPENAI_API_KEY", "unused"),  # local servers need none
         base_url=environ.get("OPENAI_BASE_URL", OPENAI_URL),  # the SDK would take an empty one
         max_retries=retries,
+        http_client=_connections(),
     )
+
+
+def _connections() -> "AsyncClient":
+    """On aiohttp, since the SDK's default transport takes twice the CPU for a call."""
+    from httpx2 import Limits
+    from openai import DefaultAioHttpClient
+
+    return DefaultAioHttpClient(limits=Limits(max_connections=1000, keepalive_expiry=KEEP_ALIVE))

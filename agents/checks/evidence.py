@@ -114,7 +114,7 @@ def evidence_of(passage: Passage) -> Evidence:
     return Evidence.pooled(parts)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def evidence_in(source: str) -> Evidence:
     text = plain(source)
     figures = mentions_in(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from agents.checks.addresses import ADDRESSES
 from agents.checks.dates import DATES
@@ -24,7 +24,12 @@ _PREMIUM = pattern(
 
 def figures_in(text: str) -> list[Figure]:
     """What the text states, in order. Citation markers, numbering and idioms are left out."""
-    return [figure for figure in mentions_in(plain(text)) if figure.firm]
+    return list(_stated_in(text))
+
+
+@lru_cache(maxsize=512)  # a sentence is read to check it, to choose its quotation and to post it
+def _stated_in(text: str) -> tuple[Figure, ...]:
+    return tuple(figure for figure in mentions_in(plain(text)) if figure.firm)
 
 
 def mentions_in(text: str) -> list[Figure]:

@@ -14,6 +14,8 @@ from agents.question import Question
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletionMessageParam as Message
 
+_TAG = re.compile(r"<(?=/?[A-Za-z])")
+
 
 @cache
 def instructions(name: str) -> str:
@@ -83,4 +85,4 @@ def _provenance(passage: Passage) -> dict[str, object]:
 
 
 def _inert(text: str) -> str:
-    return re.sub(r"<(?=/?[A-Za-z])", "‹", text)
+    return _TAG.sub("‹", text)

@@ -1,5 +1,6 @@
 """One file a command, and here what they share."""
 
+import gc
 import locale
 import os
 from collections.abc import Callable, Coroutine, Iterator
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from bot.settings import Settings
 
 T = TypeVar("T")
+
+YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, start-up is spent collecting
 
 docs_option = click.option(
     "--docs",
@@ -60,6 +63,7 @@ def run(
     serving: bool = False,
 ) -> T:
     """Run a command with the settings. A user's mistake ends it with one line, no traceback."""
+    gc.set_threshold(YOUNG_OBJECTS)
     import asyncio
 
     from bot.logs import start_logging

@@ -24,6 +24,7 @@ def serve(docs: Path | None, host: str, port: int, teams_dev: bool, debug: bool)
       sodan serve --host 0.0.0.0 --port 8080
     """
     import asyncio
+    import gc
     import signal
 
     from bot.server import serving
@@ -31,6 +32,7 @@ def serve(docs: Path | None, host: str, port: int, teams_dev: bool, debug: bool)
     async def until_stopped(settings: "Settings") -> None:
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
         async with serving(settings, host, port, teams_dev):
+            gc.freeze()  # or each full collection stops the loop to look through every import
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
             await stopped.wait()

@@ -59,6 +59,13 @@ async def test_early_work_in_the_wrong_language_is_discarded(model, ask):
     assert "Write in Japanese." in model.calls_by("rules")[-1].prompt
 
 
+async def test_nobody_starts_early_while_calls_are_waiting_their_turn(model, ask):
+    model.script["planner"] = plan("rules", "general")
+    await ask(REMOTE, answers=EAGER, models={"concurrency": 1})
+
+    assert not model.calls_by("sales")
+
+
 async def test_a_lone_reply_becomes_the_conclusion_once_it_is_approved(model, ask):
     events = await ask(HOTEL)
 
