@@ -61,9 +61,8 @@ def _drawn(post: Post) -> list[RenderableType]:
     if post.kind == "conclusion" and post.citations:
         parts.append("")
     for cited in post.citations:
-        source = (
-            f"[{cited.number}] {source_name(cited, post.language)}  {cited.url or cited.document}"
-        )
+        name, where = source_name(cited, post.language), cited.url or cited.document
+        source = f"[{cited.number}] {name}" + ("" if where in name else f"  {where}")
         parts.append(Text(_CONTROL.sub("", source), "dim"))
     return [*parts, ""]
 
