@@ -46,6 +46,7 @@ class Job(Record):
     private: bool  # nobody but the asker will see the answer
     address: dict[str, Any]  # what the platform needs in order to reply
     external: bool = False  # asked in a channel that another organisation may share
+    closed: bool = False  # asked in a private channel or a group chat, or in what may be one
     shareable: bool = False  # typed in a channel, though answered in private
     uploads: tuple[Upload, ...] = ()
     quoted: Overheard | None = None  # kept only until the job is finished

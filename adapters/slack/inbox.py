@@ -55,7 +55,9 @@ class Inbox:
         if not (called or (thread_ts != ts and await self.talk.follows_up(event, conversation))):
             return
         fetching = asyncio.gather(*(upload_from(self.api, file) for file in event.get("files", [])))
-        typed, uploads = await asyncio.gather(self._typed(text), fetching)
+        typed, uploads, closed = await asyncio.gather(
+            self._typed(text), fetching, self._is_closed(event)
+        )
         job = Job(
             # Not the event's id: one message raises several events, and more when it is edited.
             id=self.id(channel, ts),
@@ -66,6 +68,7 @@ class Inbox:
             private=direct,
             address={"channel": channel, "thread_ts": thread_ts, "ts": ts},
             external=bool(body.get("is_ext_shared_channel")),
+            closed=closed,
             uploads=tuple(uploads),
             locale="en" if has_words(typed) else await language_for(self.api, user),
         )
@@ -91,6 +94,7 @@ class Inbox:
             text=text,
             private=True,
             address={"typed_in": typed_in, "response_url": command.get("response_url")},
+            closed=not channel or bool(channel.get("is_private")),
             shareable=not (among_people or channel.get("is_ext_shared")),
         )
         may_be_public = job.shareable and channel.get("is_member") and not sounds_personal(text)
@@ -112,6 +116,13 @@ class Inbox:
         public = {"conversation": self.id(channel, root), "private": False, "shareable": False}
         address = {"channel": channel, "thread_ts": root, "ts": root, "by_command": True}
         return job.model_copy(update=public | {"address": address})
+
+    async def _is_closed(self, event: Json) -> bool:
+        """A mention's event does not say what kind of channel it is in."""
+        if "channel_type" in event:
+            return bool(event["channel_type"] != "channel")
+        channel = await channel_info(self.api, event["channel"])
+        return not channel or bool(channel.get("is_private"))
 
     async def _typed(self, text: str) -> str:
         others = [user for user in mentioned(text) if user != self.talk.bot]

@@ -75,6 +75,7 @@ def job_for(activity: Activity, platform: str) -> Job:
         address=reference.serialize(),
         quoted=Overheard(text=storable(quote), people=authors) if quote else None,
         external=_in_shared_channel(activity),
+        closed=not _in_standard_channel(activity),
         locale=languages(activity)[0],
     )
     return job.model_copy(update={"uploads": tuple(uploads(activity, job.language))})
@@ -82,6 +83,13 @@ def job_for(activity: Activity, platform: str) -> Job:
 
 def _is_private(activity: Activity) -> bool:
     return bool(activity.conversation.conversation_type == "personal")
+
+
+def _in_standard_channel(activity: Activity) -> bool:
+    match activity.channel_data:
+        case {"channel": {"type": str(kind)}}:
+            return kind.lower() == "standard"
+    return bool(activity.conversation.conversation_type == "channel")
 
 
 def _in_shared_channel(activity: Activity) -> bool:

@@ -407,7 +407,8 @@ class FakeSlack:
     def _conversations_info(self, arguments):
         channel = self.channels.get(arguments["channel"])
         _need(channel and (channel.member or channel.kind == "channel"), "channel_not_found")
-        return {"channel": {"is_member": channel.member, "is_ext_shared": channel.external}}
+        about = {"is_member": channel.member, "is_ext_shared": channel.external}
+        return {"channel": about | {"is_private": channel.kind != "channel"}}
 
     def _views_open(self, arguments):
         check_blocks(arguments["view"]["blocks"])

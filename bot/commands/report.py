@@ -1,0 +1,72 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.commands import docs_option, language_option, run
+
+if TYPE_CHECKING:
+    from agents.language import Language
+    from bot.settings import Settings
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Ending in .html, .csv or .json. Default: sodan-report.html.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+@click.option(
+    "--days",
+    type=click.IntRange(1, 3660),
+    default=90,
+    show_default=True,
+    metavar="N",
+    help="How far back to look, today included.",
+)
+@click.option(
+    "--min-people",
+    type=click.IntRange(3),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many people must ask about a topic in private before it shows.",
+)
+@docs_option
+@language_option
+def report(
+    out: Path | None,
+    as_json: bool,
+    days: int,
+    min_people: int,
+    docs: Path | None,
+    language: "Language",
+) -> None:
+    """Show what staff ask that no document answers, and how Sodan is used. It names no one.
+
+    Run it with the settings of `sodan serve`, which can keep running.
+
+    \b
+    Examples:
+      sodan report
+      sodan report --days 30 --out report.csv --language ja
+    """
+    from bot.desk_files import save
+    from bot.report import make_report
+    from bot.report.formats import as_json_text, writer_for
+    from bot.report.wording import WORDS
+
+    file = out or (None if as_json else Path("sodan-report.html"))
+
+    async def write(settings: "Settings") -> None:
+        writer = file and writer_for(file, language)  # before the long part
+        made = await make_report(settings, days, min_people, language)
+        if file and writer:
+            save(file, writer(made, language))
+            click.echo(WORDS["written"](language, file=file.resolve()), err=True)
+        if as_json:
+            click.echo(as_json_text(made))
+
+    run(write, docs)

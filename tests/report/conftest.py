@@ -1,0 +1,100 @@
+import itertools
+import json
+import time
+
+import pytest
+from sqlalchemy import make_url
+
+from adapters.job import Job
+from agents.events import Citation, Conclusion, ModelCall, Plan
+from bot.store.database import Database, sql
+from bot.store.journal import insert_event, insert_job
+from tests.jobs.conftest import postgres  # noqa: F401
+from tests.support import write_files
+
+BOARD = "# Falcon plan\n\n## Bonus\n\nThe bonus for a director is $9,900 a year.\n"
+
+
+@pytest.fixture
+def company(docs):
+    """The small company's experts, with a folder for the board alone."""
+    write_files(docs, {"board/003_役員報酬規程.md": BOARD})
+    return {"rules": {"docs": ["docs/rules", {"path": "docs/board", "groups": ["S0BOARD"]}]}}
+
+
+class Past:
+    """Writes finished questions straight into the journal."""
+
+    def __init__(self, database):
+        self.database, self._ids = database, itertools.count()
+
+    @staticmethod
+    def cited(document="travel.md", folder="docs/rules", number=1, **more):
+        words = {"title": document.removesuffix(".md").title(), "section": "Limits"}
+        words |= {"text": "", "quote": "The limit is $150."} | more
+        return Citation(folder=folder, document=document, number=number, **words)
+
+    async def ask(self, text, user="U1", **details):
+        return await self.database.transact(lambda db: self.write(db, text, user, **details))
+
+    def write(self, db, text, user, *, private=False, ago=0, plan=(), job=(), votes=(), **ending):
+        """`ending` is for the conclusion. With no status there is none."""
+        id, asked = f"job{next(self._ids)}", time.time() - ago * 86400 - 0.001
+        where = {"platform": "slack", "conversation": id, "address": {}} | dict(job)
+        insert_job(db, Job(id=id, user=user, text=text, private=private, **where))
+        call = ModelCall(agent="planner", model="m", seconds=1, input_tokens=100, output_tokens=10)
+        planned = {"key": "plan", "language": "en", "experts": {}, "calls": [call]} | dict(plan)
+        insert_event(db, id, Plan(**planned))
+        ending = {"status": "not_found", "text": ending.pop("said", ""), **ending}
+        took = ending.pop("took", 2)
+        if ending["status"]:
+            insert_event(db, id, Conclusion(key="conclusion", language="en", **ending))
+        sql(db, "UPDATE jobs SET created = :at, finished = :at WHERE id = :id", id=id, at=asked)
+        sql(db, "UPDATE events SET created = :at WHERE job = :id", id=id, at=asked + took)
+        for rater, helpful in enumerate(votes):
+            query = "INSERT INTO ratings VALUES (:id, :rater, :helpful, 'a private grudge')"
+            sql(db, query, id=id, rater=f"rater{rater}", helpful=int(helpful))
+        return id
+
+
+@pytest.fixture
+def past(request, stack, settings, company, monkeypatch):
+    location = settings(experts=company).home / "sodan.db"
+    if getattr(request, "param", "sqlite") == "postgresql":
+        url = request.getfixturevalue("postgres").new_database()
+        monkeypatch.setenv("SODAN_DATABASE_URL", url)
+        location = make_url(url)
+    database = Database(location)
+    stack.callback(database.close)
+    return Past(database)
+
+
+@pytest.fixture
+def report(sodan):
+    async def report(*arguments, environ=None):
+        result = await sodan("report", "--json", *arguments, environ=environ)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    return report
+
+
+@pytest.fixture
+def written(sodan, tmp_path):
+    async def written(name, language="en"):
+        result = await sodan("report", "--out", name, "--language", language)
+        assert result.exit_code == 0, result.output
+        return tmp_path / name
+
+    return written
+
+
+@pytest.fixture
+def everything(written):
+    """All that the three formats say."""
+
+    async def everything():
+        files = [await written(f"report.{ending}") for ending in ("html", "csv", "json")]
+        return "\n".join(file.read_text("utf-8") for file in files)
+
+    return everything
