@@ -48,6 +48,7 @@ class Job(Record):
     external: bool = False  # asked in a channel that another organisation may share
     closed: bool = False  # asked in a private channel or a group chat, or in what may be one
     shareable: bool = False  # typed in a channel, though answered in private
+    mentions: tuple[str, ...] = ()  # the names in its text that the platform marked as people
     uploads: tuple[Upload, ...] = ()
     quoted: Overheard | None = None  # kept only until the job is finished
     press: Press | None = None  # set for a button, which is owed its effect

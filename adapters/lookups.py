@@ -29,10 +29,9 @@ class Unknown(Exception):
 class Lookups(Generic[T]):
     """Answers to one kind of question. `consequence` tells the log what a failure leads to."""
 
-    def __init__(self, consequence: str, options: ChatOptions, max_keys: int = MAX_KEYS) -> None:
+    def __init__(self, consequence: str, options: ChatOptions) -> None:
         self._consequence = consequence
         self._options = options
-        self._max_keys = max_keys
         self._kept: OrderedDict[str, tuple[float, T | None]] = OrderedDict()  # expiry, answer
         self._in_flight: dict[str, asyncio.Task[T | None]] = {}
         self._logged: dict[str, str] = {}  # reason: the key that last failed for it
@@ -66,7 +65,7 @@ class Lookups(Generic[T]):
             del self._in_flight[key]
         self._kept[key] = expiry, answer
         self._kept.move_to_end(key)
-        if len(self._kept) > self._max_keys:
+        if len(self._kept) > MAX_KEYS:
             self._kept.popitem(last=False)
         return answer
 

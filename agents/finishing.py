@@ -8,7 +8,7 @@ from agents.events import Conclusion, Plan
 from agents.language import joined
 from agents.question import Question
 from agents.quotations import whom_to_ask
-from agents.summarizer import Evidence, Summary
+from agents.summarizer import Summary, Testimony
 from agents.team import Team
 
 
@@ -16,7 +16,7 @@ from agents.team import Team
 class Finisher:
     question: Question
     plan: Plan
-    evidence: Evidence
+    testimony: Testimony
     team: Team
 
     def written_up(self, draft: Summary) -> Conclusion:
@@ -25,17 +25,17 @@ class Finisher:
         if draft.status == "clarify":
             return Conclusion(language=language, status="clarify", text=without_markers(text))
         if draft.status == "not_found":
-            said = wording.NOT_SETTLED(language) if self.evidence.from_company else text
+            said = wording.NOT_SETTLED(language) if self.testimony.from_company else text
             text = joined(language, said, whom_to_ask(self.question, self.plan, self.team))
         elif notes := joined(language, *self._notes(draft)):
             text += f"\n\n{notes}"
-        text, citations = cite(text, self.evidence.passages)
+        text, citations = cite(text, self.testimony.passages)
         return Conclusion(
             language=language,
             status="answered" if draft.status == "partial" else draft.status,
             text=text,
             citations=citations,
-            trouble=next((reply.trouble for reply in self.evidence.unheard), None),
+            trouble=next((reply.trouble for reply in self.testimony.unheard), None),
             partial=draft.status == "partial",
             conflict=bool(draft.disagreements),
             below_law=draft.below_law,
@@ -48,11 +48,11 @@ class Finisher:
             contact = self.team.limits.personal_contact
             whom = wording.PERSONAL_CONTACT(language, contact=contact) if contact else ""
             text += "\n\n" + joined(language, wording.PERSONAL(language), whom)
-        folders = conclusion.folders.union(*(reply.folders for reply in self.evidence.replies))
+        folders = conclusion.folders.union(*(reply.folders for reply in self.testimony.replies))
         return conclusion.model_copy(update={"text": text, "folders": folders})
 
     def _notes(self, draft: Summary) -> list[str]:
-        language, passages = self.plan.language, self.evidence.passages
+        language, passages = self.plan.language, self.testimony.passages
         if draft.status == "general":
             return [wording.GENERAL(language)]
         cited = [passages[number - 1] for number in cited_numbers(draft.text(language))]
@@ -61,7 +61,7 @@ class Finisher:
             for passage in cited
             if passage.effective and passage.effective > self.question.today
         ]
-        if unheard := self.evidence.unheard:
+        if unheard := self.testimony.unheard:
             notes.append(wording.UNHEARD(language, titles=", ".join(r.title for r in unheard)))
         if draft.below_law:
             notes.append(wording.BELOW_LAW(language))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from agents.desks.files import is_spreadsheet
 from agents.events import Desk
 from agents.question import Question
 from agents.team import Team
@@ -15,7 +16,7 @@ _FOLLOW_UP = re.compile(
 # It errs towards privacy: a wrong guess only moves the answer to a DM.
 _PERSONAL = re.compile(
     r"(ハラスメント|(パワ|セク|マタ|モラ)ハラ|いじめ|嫌がらせ).{0,8}(受け|され|あっ|遭)"
-    r"|うつ|鬱|と診断|妊娠し|借金"
+    r"|うつ(?![るしすさっらりれ])|鬱|と診断|妊娠し|借金"
     r"|\b(harass(ed|ing|es)|bull(ied|ying)|depress(ed|ion)|diagnosed|pregnant)\b",
     re.IGNORECASE,
 )
@@ -45,10 +46,10 @@ def guess_queries(question: Question) -> list[str]:
 
 
 def guess_desk(question: Question) -> Desk | None:
-    names = [f.name.lower() for f in question.attachments if not (f.problem or f.pasted)]
-    if any(name.endswith((".xlsx", ".xlsm", ".csv", ".tsv")) for name in names):
+    files = [file for file in question.attachments if not (file.problem or file.pasted)]
+    if any(map(is_spreadsheet, files)):
         return "questionnaire"
-    if any(name.endswith((".docx", ".pdf")) for name in names):
+    if any(file.name.lower().endswith((".docx", ".pdf")) for file in files):
         return "contract"
     desk_has_asked = (
         question.earlier

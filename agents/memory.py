@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from agents.question import Attachment, Question, Turn
+from agents.question import PASTED, Attachment, Question, Turn
 from agents.team import Team
 
 PASTE_EDGE_CHARS = 400  # a request comes before a pasted document, or after it
@@ -50,6 +50,6 @@ def _unpasted(message: Message, limit: int) -> Message:
     text = message.text
     if len(text) <= limit:
         return message
-    paste = Attachment("pasted.txt", text.encode(), pasted=True)
+    paste = Attachment(PASTED, text.encode(), pasted=True)
     edges = f"{text[:PASTE_EDGE_CHARS]}\n…\n{text[-PASTE_EDGE_CHARS:]}"
     return replace(message, text=edges, attachments=(*message.attachments, paste))

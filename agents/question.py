@@ -11,6 +11,8 @@ from agents.language import Language, language_of
 
 ANSWER_CHARS = 2000  # recalled of an answer; only a desk's are longer, and it keeps its own state
 
+PASTED = "pasted.txt"  # the name of an attachment that was typed into the message
+
 
 @dataclass(frozen=True)
 class Asker:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from agents import wording
+from agents.desks.text import literal
 from agents.events import Conclusion, Courtesy, Event, Notice, Plan, Status
 from agents.language import Language, Phrase
 from agents.question import Question
@@ -22,6 +23,9 @@ _COURTESIES: dict[Courtesy, tuple[str, Phrase]] = {
     ),
 }
 _EMOJI = re.compile(r":[a-z+-][\w+-]{0,40}:|[\U0001f300-\U0001faff\u2600-\u27bf]")
+_GLAD = re.compile(
+    r"[👍🙏👌🙇🙌👏😊❤✅]|:(\+1|thumbsup|pray|ok_hand|(\w+-)?bow\w*|clap|blush|heart):"
+)
 
 
 def settled_at_once(question: Question, team: Team, done: Iterable[Event]) -> Conclusion | None:
@@ -54,10 +58,11 @@ def unread_files(question: Question, plan: Plan) -> Notice | None:
     """No attachment is ignored in silence."""
     language, lines = plan.language, []
     for file in question.attachments:
+        name = literal(file.name)
         if file.problem:
-            lines.append(wording.UNREADABLE(language, name=file.name, cause=file.problem))
+            lines.append(wording.UNREADABLE(language, name=name, cause=file.problem))
         elif not (plan.desk or plan.clarify or file.pasted):
-            lines.append(wording.UNUSED(language, name=file.name))
+            lines.append(wording.UNUSED(language, name=name))
     return Notice(key="unread", language=language, text="\n".join(lines)) if lines else None
 
 
@@ -76,8 +81,8 @@ def _still_valid(event: Event, visible: set[str], team: Team) -> bool:
 
 
 def _courtesy(question: Question) -> Conclusion | None:
-    text, emoji = _EMOJI.subn("", unicodedata.normalize("NFKC", question.text).casefold())
-    letters = re.sub(r"[\W_]", "", text) or ("thanks" if emoji else "")
+    text = unicodedata.normalize("NFKC", question.text).casefold()
+    letters = re.sub(r"[\W_]", "", _EMOJI.sub("", text)) or ("thanks" if _GLAD.search(text) else "")
     for courtesy, (pattern, phrase) in _COURTESIES.items():
         if re.fullmatch(pattern, letters):
             # With no words to tell the language by, speak both.

@@ -42,7 +42,7 @@ class Summary(BaseModel):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Testimony:
     """What the experts said and all that they read, under one numbering."""
 
     replies: Sequence[Reply]
@@ -73,10 +73,10 @@ class Evidence:
         failed = self.unheard if self.spoken else [*self.unheard, *self.replies]
         return next((reply.trouble for reply in failed if reply.trouble), None)
 
-    def without(self, withdrawn: Collection[str]) -> "Evidence":
+    def without(self, withdrawn: Collection[str]) -> "Testimony":
         """The same passages, with these experts' words taken back."""
         silence = {"status": "silent", "text": ""}
-        return Evidence(
+        return Testimony(
             [r.model_copy(update=silence) if r.expert in withdrawn else r for r in self.replies]
         )
 
@@ -97,18 +97,18 @@ class Evidence:
 async def summarize(
     question: Question,
     language: Language,
-    evidence: Evidence,
+    testimony: Testimony,
     team: Team,
     rejected: str = "",
     objections: Sequence[str] = (),
 ) -> Summary:
     replies = [
-        tagged("reply", evidence.text_of(reply), expert=reply.expert, title=reply.title)
-        for reply in evidence.spoken.values()
+        tagged("reply", testimony.text_of(reply), expert=reply.expert, title=reply.title)
+        for reply in testimony.spoken.values()
     ]
     messages = prompt(
         instructions("summarizer"),
-        numbered(evidence.passages),
+        numbered(testimony.passages),
         *replies,
         conversation(question),
         sent_back(rejected, objections),

@@ -14,7 +14,7 @@ from agents.finishing import Finisher
 from agents.model import ModelError
 from agents.question import Question
 from agents.quotations import block_quote, not_found, quoted_conclusion
-from agents.summarizer import Evidence, Summary, summarize
+from agents.summarizer import Summary, Testimony, summarize
 from agents.team import Team
 
 log = logging.getLogger(__name__)
@@ -24,14 +24,14 @@ async def conclude(
     question: Question, plan: Plan, replies: Sequence[Reply], team: Team
 ) -> Conclusion:
     # The plan's order, not the race's, so that the same replies make the same prompt.
-    evidence = Evidence(sorted(replies, key=lambda reply: list(plan.experts).index(reply.expert)))
-    finisher = Finisher(question, plan, evidence, team)
+    testimony = Testimony(sorted(replies, key=lambda reply: list(plan.experts).index(reply.expert)))
+    finisher = Finisher(question, plan, testimony, team)
     if plan.trouble and plan.trouble in QUOTE_MODE:
         conclusion = await quoted_conclusion(question, plan, team, plan.trouble)
-    elif evidence.setback:
-        conclusion = await quoted_conclusion(question, plan, team, evidence.setback)
-    elif evidence.spoken:
-        conclusion = await Supervisor(question, plan, evidence, team, finisher).decide()
+    elif testimony.setback:
+        conclusion = await quoted_conclusion(question, plan, team, testimony.setback)
+    elif testimony.spoken:
+        conclusion = await Supervisor(question, plan, testimony, team, finisher).decide()
     else:
         conclusion = not_found(question, plan, team)
     return finisher.sealed(conclusion)
@@ -41,7 +41,7 @@ async def conclude(
 class Supervisor:
     question: Question
     plan: Plan
-    evidence: Evidence
+    testimony: Testimony
     team: Team
     finisher: Finisher
     corrections: dict[str, Reply] = field(default_factory=dict)
@@ -59,10 +59,10 @@ class Supervisor:
 
     async def _lone_reply(self) -> Conclusion | None:
         """One voice leaves nothing to sum up: once approved, its reply is the conclusion."""
-        reply, *others = self.evidence.spoken.values()
+        reply, *others = self.testimony.spoken.values()
         if others or reply.status != "answered":
             return None
-        draft = Summary.of(self.evidence.text_of(reply))
+        draft = Summary.of(self.testimony.text_of(reply))
         if await self._code_faults(draft) or await self._objections(draft.answer, draft.status, {}):
             return None
         return self.finisher.written_up(draft).model_copy(update={"replaces": reply.key})
@@ -70,7 +70,7 @@ class Supervisor:
     async def _approved_summary(self) -> Conclusion:
         language, text, objections = self.plan.language, "", list[str]()
         for _ in range(self.team.limits.max_revisions + 1):
-            standing = self.evidence.without(self.corrections)
+            standing = self.testimony.without(self.corrections)
             draft = await summarize(self.question, language, standing, self.team, text, objections)
             text = draft.text(language)
             objections = await self._code_faults(draft)
@@ -81,16 +81,16 @@ class Supervisor:
         raise ModelError("unverified")
 
     async def _code_faults(self, draft: Summary) -> list[str]:
-        text, passages = draft.text(self.plan.language), self.evidence.passages
+        text, passages = draft.text(self.plan.language), self.testimony.passages
         if draft.status == "not_found":
             return []
         if not draft.answer.strip():
             return ["The answer is empty."]
         if draft.status == "clarify":
             return clarifying_faults(without_markers(text), passages, self.question)
-        if draft.status == "general" and self.evidence.without(self.corrections).from_company:
+        if draft.status == "general" and self.testimony.without(self.corrections).from_company:
             return ["Company documents answer this, and they outrank general knowledge."]
-        if general := self.evidence.spoken.get("general"):
+        if general := self.testimony.spoken.get("general"):
             text = without_credited(text, general.title)
         check = general_faults if draft.status == "general" else company_faults
         if faults := await check(text, passages, self.question, self.team):
@@ -103,13 +103,13 @@ class Supervisor:
         self, text: str, status: str, replies: dict[str, str] | None = None
     ) -> list[str]:
         """The checker's objections to a text. It reads the replies too, the first time."""
-        evidence = self.evidence
+        testimony = self.testimony
         if replies is None:
-            waiting = {} if self.replies_judged else evidence.without(self.corrections).spoken
-            replies = {expert: evidence.text_of(reply) for expert, reply in waiting.items()}
+            waiting = {} if self.replies_judged else testimony.without(self.corrections).spoken
+            replies = {expert: testimony.text_of(reply) for expert, reply in waiting.items()}
         try:
             verdict = await judge(
-                text, status, evidence.passages, replies, self.question, self.team
+                text, status, testimony.passages, replies, self.question, self.team
             )
         except ModelError as error:
             raise ModelError("unchecked") from error
@@ -117,12 +117,14 @@ class Supervisor:
             self.replies_judged = True
         for fault in verdict.faults:
             for expert in fault.blames(replies):
-                self.corrections.setdefault(expert, self._withdrawn(evidence.spoken[expert], fault))
+                self.corrections.setdefault(
+                    expert, self._withdrawn(testimony.spoken[expert], fault)
+                )
         return verdict.objections(list(replies))
 
     def _withdrawn(self, reply: Reply, fault: Fault) -> Reply:
         """The document's own words replace a wrong reply. A rewrite would be unchecked prose."""
-        shown = [p for n, p in enumerate(self.evidence.passages, 1) if n == fault.passage]
+        shown = [p for n, p in enumerate(self.testimony.passages, 1) if n == fault.passage]
         citations = tuple(citation(p, 1, p.text) for p in shown if p.origin != "web")
         text = "\n\n".join([wording.CORRECTED(reply.language), *map(block_quote, citations)])
         update = {"status": "corrected", "text": text, "citations": citations}

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import json
-import statistics
 import sys
 
 from benchmarks.pace import company, runs
@@ -70,8 +69,9 @@ def described(run):
 
 
 def speculation(run):
+    """A hit is of the expert whose documents answer. The others can seldom miss."""
     return {
-        "speculation_hit_rate": statistics.mean(map(run.kept, EXPERTS)),
+        "speculation_hit_rate": run.kept("rules"),
         "nothing_discarded_rate": run.kept(*EXPERTS),
     }
 

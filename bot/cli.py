@@ -1,26 +1,32 @@
 """The `sodan` command. Each subcommand imports what it needs when it runs, so --help is quick."""
 
 import io
-import pkgutil
 import sys
-from importlib import import_module
 
 import click
 
-from bot import commands
+from bot.commands import with_env_file
+from bot.commands.ask import ask
+from bot.commands.doctor import doctor
+from bot.commands.eval import eval
+from bot.commands.forget import forget
+from bot.commands.index import index
+from bot.commands.init import init
+from bot.commands.questionnaire import questionnaire
+from bot.commands.read import read
+from bot.commands.report import report
+from bot.commands.review import review
+from bot.commands.search import search
+from bot.commands.serve import serve
 
-NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-SETTING_UP = ("init", "doctor")  # these read .env themselves, to tell its faults in Japanese too
+COMMANDS = [ask, search, read, index, serve, review, questionnaire, eval, report, forget]
+SETTING_UP = [init, doctor]  # these read .env themselves, to tell its faults in Japanese too
+
+for command in COMMANDS:
+    command.callback = command.callback and with_env_file()(command.callback)
 
 
-def _command(name: str) -> click.Command:
-    command: click.Command = getattr(import_module(f"bot.commands.{name}"), name)
-    if command.callback and name not in SETTING_UP:
-        command.callback = commands.with_env_file()(command.callback)
-    return command
-
-
-@click.group(commands=[_command(name) for name in NAMES])
+@click.group(commands=COMMANDS + SETTING_UP)
 @click.version_option(package_name="sodan")
 def sodan() -> None:
     """Sodan (相談) answers employees' questions from the company's own documents.

@@ -11,8 +11,8 @@ from adapters.delivery import ChatOptions
 from agents.desks.options import DeskOptions
 from agents.errors import SodanError
 from agents.knowledge.options import SearchOptions
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Unreadable
-from agents.knowledge.readers.text import decode
 from agents.language import Phrase
 from agents.model import ModelOptions
 from agents.records import Options

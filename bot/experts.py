@@ -26,7 +26,7 @@ def experts_of(settings: Settings) -> dict[str, Expert]:
         )
     elif settings.docs:
         experts |= _reading(settings.docs, experts)
-    folders = [*folders_of(experts), *playbook_of(settings)]
+    folders = [*folders_read_by(experts), *playbook_of(settings)]
     if not folders and not any(expert.tools for expert in experts.values()):
         raise SodanError('No expert has documents. Under [experts.rules], add docs = ["a/folder"].')
     _check_folders(folders)
@@ -39,7 +39,7 @@ def playbook_of(settings: Settings) -> tuple[Folder, ...]:
     return tuple(_folder(table, settings.base) for table in settings.config.desks.playbook)
 
 
-def folders_of(experts: dict[str, Expert]) -> list[Folder]:
+def folders_read_by(experts: dict[str, Expert]) -> list[Folder]:
     return list(dict.fromkeys(folder for expert in experts.values() for folder in expert.folders))
 
 
@@ -81,7 +81,7 @@ def _reading(docs: Path, experts: dict[str, Expert]) -> dict[str, Expert]:
     root = docs.resolve()
     if not root.is_dir():
         raise SodanError(f"There is no folder {docs}. Give --docs the folder of your documents.")
-    configured = {folder.path: folder for folder in folders_of(experts)}
+    configured = {folder.path: folder for folder in folders_read_by(experts)}
 
     def folder(path: Path) -> Folder:
         nearest = next((configured[p] for p in (path, *path.parents) if p in configured), None)

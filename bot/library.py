@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from typing import Any
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 
 from platformdirs import user_cache_path
 
@@ -14,7 +14,8 @@ from agents.knowledge.index import Index
 from agents.knowledge.indexer import Indexer
 from agents.knowledge.library import Library
 from agents.knowledge.query import Glossary
-from bot.experts import experts_of, folders_of, playbook_of
+from bot.background import running
+from bot.experts import experts_of, folders_read_by, playbook_of
 from bot.models import provider_client
 from bot.settings import Settings
 
@@ -34,7 +35,7 @@ async def open_library(
         indexer = Indexer(Index(settings.home, folders), folders, embedder)
         library = Library(indexer, Glossary(settings.config.glossary))
         if embedder and not embedder.needs_download():
-            await stack.enter_async_context(_running(_warm_up(embedder)))
+            await stack.enter_async_context(running(_warm_up(embedder)))
         await indexer.refresh()
         if not library.overview(folders).count:
             log.warning("No documents were found. Put your files in the folders.")
@@ -42,17 +43,25 @@ async def open_library(
             await indexer.embed(waited_for=True)
         if watch:
             interval = settings.config.search.watch_interval
-            await stack.enter_async_context(_running(indexer.keep_reading(interval)))
+            await stack.enter_async_context(running(indexer.keep_reading(interval)))
         if watch or not wait:
-            await stack.enter_async_context(_running(indexer.keep_embedding()))
+            await stack.enter_async_context(running(indexer.keep_embedding()))
             with suppress(TimeoutError):
                 await asyncio.wait_for(indexer.caught_up.wait(), SHORT_WAIT)
         yield library
 
 
+def open_by_keyword(
+    settings: Settings, folders: Sequence[Folder]
+) -> AbstractAsyncContextManager[Library]:
+    """For a command that needs the documents read, and none embedded."""
+    unembedded = replace(settings, environ={**settings.environ, "SODAN_EMBEDDINGS": "off"})
+    return open_library(unembedded, folders, wait=True, watch=False)
+
+
 def configured_folders(settings: Settings) -> list[Folder]:
     """All that Sodan reads. Every command opens these, so that they share one index."""
-    folders = [*folders_of(experts_of(settings)), *playbook_of(settings)]
+    folders = [*folders_read_by(experts_of(settings)), *playbook_of(settings)]
     if settings.uses_sample:
         log.warning("Using the sample company (サンプル). Give --docs DIR for your own documents.")
     return list(dict.fromkeys(folders))
@@ -73,13 +82,3 @@ async def _warm_up(embedder: Embedder) -> None:
     """Load the model while the index is read."""
     with suppress(CannotEmbed):  # the embedding pass reports it
         await embedder.prepare()
-
-
-@asynccontextmanager
-async def _running(job: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    task = asyncio.create_task(job)
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])

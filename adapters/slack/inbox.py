@@ -55,7 +55,7 @@ class Inbox:
         if not (called or (thread_ts != ts and await self.talk.follows_up(event, conversation))):
             return
         fetching = asyncio.gather(*(upload_from(self.api, file) for file in event.get("files", [])))
-        typed, uploads, closed = await asyncio.gather(
+        (typed, names), uploads, closed = await asyncio.gather(
             self._typed(text), fetching, self._is_closed(event)
         )
         job = Job(
@@ -69,6 +69,7 @@ class Inbox:
             address={"channel": channel, "thread_ts": thread_ts, "ts": ts},
             external=bool(body.get("is_ext_shared_channel")),
             closed=closed,
+            mentions=names,
             uploads=tuple(uploads),
             locale="en" if has_words(typed) else await language_for(self.api, user),
         )
@@ -77,7 +78,7 @@ class Inbox:
     async def command(self, command: Json, ack: AsyncAck) -> None:
         """The acknowledgement's text is shown to the asker alone."""
         user, typed_in = command["user_id"], command["channel_id"]
-        text, channel, name = await asyncio.gather(
+        (text, names), channel, name = await asyncio.gather(
             self._typed(command.get("text") or ""),
             channel_info(self.api, typed_in),
             full_name(self.api, user),
@@ -95,6 +96,7 @@ class Inbox:
             private=True,
             address={"typed_in": typed_in, "response_url": command.get("response_url")},
             closed=not channel or bool(channel.get("is_private")),
+            mentions=names,
             shareable=not (among_people or channel.get("is_ext_shared")),
         )
         may_be_public = job.shareable and channel.get("is_member") and not sounds_personal(text)
@@ -124,9 +126,11 @@ class Inbox:
         channel = await channel_info(self.api, event["channel"])
         return not channel or bool(channel.get("is_private"))
 
-    async def _typed(self, text: str) -> str:
+    async def _typed(self, text: str) -> tuple[str, tuple[str, ...]]:
+        """The text as it was typed, and the names of the people that it mentions."""
         others = [user for user in mentioned(text) if user != self.talk.bot]
-        return as_typed(text, self.talk.bot, await names_of(self.api, others))
+        names = await names_of(self.api, others)
+        return as_typed(text, self.talk.bot, names), tuple(names.values())
 
 
 def _deleted_ts(event: Json) -> str | None:

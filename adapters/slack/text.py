@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from itertools import accumulate
 from typing import Any
+from xml.sax.saxutils import unescape
 
 from adapters.markup import as_quote
 
@@ -50,7 +51,7 @@ def as_typed(text: str, bot: str, names: Mapping[str, str]) -> str:
 
     text = _CONTROL.sub(spelled, text)
     # Slack escapes only these three. html.unescape would also read "&copy=1" in an address.
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+    return unescape(text).strip()
 
 
 def escaped(text: str) -> str:

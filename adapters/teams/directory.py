@@ -8,7 +8,6 @@ import asyncio
 from functools import partial
 from typing import Any
 from urllib.parse import quote
-from uuid import UUID
 
 from aiohttp import ClientError, ClientSession
 
@@ -16,7 +15,7 @@ from adapters.delivery import ChatOptions
 from adapters.job import Job
 from adapters.lookups import Lookups, Unknown
 from adapters.teams.login import Login
-from adapters.teams.registration import Registration
+from adapters.teams.registration import Registration, guid
 
 GRAPH_SCOPE = "https://graph.microsoft.com"
 GROUPS_A_CALL = 20  # the most that checkMemberGroups takes
@@ -97,10 +96,3 @@ class NoTenant:
 
     async def close(self) -> None:
         """Nothing was opened."""
-
-
-def guid(text: str) -> str | None:
-    try:
-        return str(UUID(text.strip()))
-    except ValueError:
-        return None

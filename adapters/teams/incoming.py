@@ -14,6 +14,7 @@ from agents.language import Language
 
 _BOT_ID_PREFIX = "28:"
 _TAG = re.compile(r"</?(?:at|quoted)(?: [^<>]{0,100})?>")
+_NAMED = re.compile(r"<at(?: [^<>]{0,100})?>([^<>]+)</at>")
 _ENTITY = re.compile(r"&#?\w{1,10};")  # with its semicolon, so that ?a=1&copy=2 stays an address
 
 
@@ -64,6 +65,7 @@ def job_id(activity: Activity, platform: str) -> str:
 def job_for(activity: Activity, platform: str) -> Job:
     text, reference = _typed_text(activity), TurnContext.get_conversation_reference(activity)
     quote, authors = quoted(activity)
+    named = map(_readable, _NAMED.findall(activity.text or ""))
     job = Job(
         id=job_id(activity, platform),
         platform=platform,
@@ -76,6 +78,7 @@ def job_for(activity: Activity, platform: str) -> Job:
         quoted=Overheard(text=storable(quote), people=authors) if quote else None,
         external=_in_shared_channel(activity),
         closed=not _in_standard_channel(activity),
+        mentions=tuple(name for name in named if name != activity.recipient.name),
         locale=languages(activity)[0],
     )
     return job.model_copy(update={"uploads": tuple(uploads(activity, job.language))})
@@ -106,6 +109,10 @@ def _typed_text(activity: Activity) -> str:
     for mention in _own_mentions(activity):
         name = mention["mentioned"].get("name") or activity.recipient.name
         text = text.replace(str(mention.get("text") or f"<at>{name}</at>"), "")
+    return _readable(text)
+
+
+def _readable(text: str) -> str:
     text = _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub("", text))
     return storable(text).replace("\xa0", " ").strip()
 

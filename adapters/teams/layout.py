@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from adapters import markup
+from adapters.abridging import abridged
 from adapters.markup import Line, Span, Table
 from adapters.post import Post
 from adapters.posts import source_name
@@ -13,7 +14,6 @@ from agents.links import URL
 
 Block = Line | Table
 
-QUOTE_CHARS = 240
 _GAP = Line(())
 _BREAKS = [re.compile(r"(?s).*(?:[。！？]|[.!?] )"), re.compile(r"(?s).*[\s、]")]  # best first
 
@@ -67,7 +67,8 @@ def clipped(text: str, limit: int) -> str:
     units = " ".join(text.split()).encode("utf-16-le")
     if len(units) <= 2 * limit:
         return units.decode("utf-16-le")
-    return units[: 2 * (limit - 1)].decode("utf-16-le", errors="ignore") + "…"
+    kept = units[: 2 * (limit - 1)].decode("utf-16-le", errors="ignore")
+    return re.sub(r"\d[\d,.，十百千万億]*$", "", kept) + "…"  # half a figure is a wrong figure
 
 
 def pages(blocks: list[Block], size: Callable[[Block], int], limit: int) -> list[list[Block]]:
@@ -91,7 +92,7 @@ def _source(cited: Citation, post: Post) -> Iterator[Footnote]:
     yield Footnote((Span(f"[{cited.number}] "), link))
     already_quoted = f"> {cited.quote}".splitlines()[0] in post.text
     if post.kind == "conclusion" and not already_quoted:
-        quote = clipped(markup.plain(cited.quote), QUOTE_CHARS)
+        quote = abridged(cited, post.text)
         yield Excerpt((Note(f"「{quote}」" if post.language == "ja" else f"“{quote}”"),))
 
 

@@ -17,12 +17,12 @@ from adapters.delivery import ChatOptions
 from adapters.job import Gone, Job, Overheard, Store, Submit, Upload
 from adapters.teams import onedrive, wording
 from adapters.teams.connector import CallFailed, Connector
-from adapters.teams.directory import NoTenant, Tenant, guid
+from adapters.teams.directory import NoTenant, Tenant
 from adapters.teams.gate import DevGate, Gate
 from adapters.teams.inbox import Inbox
 from adapters.teams.login import Login
 from adapters.teams.place import Conversation
-from adapters.teams.registration import Registration
+from adapters.teams.registration import Registration, guid
 from adapters.thread import Thread
 from adapters.welcome import Welcome
 from agents.knowledge.readers.document import Unreadable

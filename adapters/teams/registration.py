@@ -25,18 +25,24 @@ def read_registration(environ: Mapping[str, str]) -> Registration | None:
     if missing := [name for name, value in values.items() if not value]:
         raise SodanError(f"Teams is half set up. Also set {' and '.join(missing)} (docs/teams.md).")
     return Registration(
-        _guid("TEAMS_APP_ID", values),
+        _required_guid("TEAMS_APP_ID", values),
         values["TEAMS_APP_PASSWORD"],
-        _guid("TEAMS_TENANT_ID", values),
+        _required_guid("TEAMS_TENANT_ID", values),
         environ.get("TEAMS_GRAPH_URL", "").strip().rstrip("/") or GRAPH_URL,
     )
 
 
-def _guid(name: str, values: Mapping[str, str]) -> str:
+def guid(text: str) -> str | None:
     """In lower case, as tokens and activities spell it."""
     try:
-        return str(UUID(values[name]))
+        return str(UUID(text.strip()))
     except ValueError:
-        raise SodanError(
-            f"{name} is not a GUID. Copy the id from the app registration's Overview page."
-        ) from None
+        return None
+
+
+def _required_guid(name: str, values: Mapping[str, str]) -> str:
+    if found := guid(values[name]):
+        return found
+    raise SodanError(
+        f"{name} is not a GUID. Copy the id from the app registration's Overview page."
+    )

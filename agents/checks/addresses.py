@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from agents.checks.figure import Figure, Spelling
-from agents.checks.numbers import pattern
+from agents.numbers import pattern
 
 ADDRESS_UNITS = ("link", "mail", "phone")
 

@@ -9,9 +9,10 @@ from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
 
+from agents.checks.days import is_part_of
 from agents.checks.figure import Day, Figure
-from agents.checks.numbers import pattern
 from agents.checks.units import MONEY
+from agents.numbers import pattern
 
 MAX_OPERANDS = 12
 
@@ -94,10 +95,8 @@ def is_reached(target: Day, start: Day, period: Figure, today: date) -> bool:
             ]
         except ValueError:  # no such date
             continue
-        for end in ends:
-            parts = zip(target, (end.year, end.month, end.day), strict=True)
-            if all(given in (None, actual) for given, actual in parts):
-                return True
+        if any(is_part_of(target, Day(end.year, end.month, end.day)) for end in ends):
+            return True
     return False
 
 

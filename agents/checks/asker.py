@@ -10,7 +10,7 @@ from agents.checks.cue import Cue
 from agents.checks.evidence import Evidence, evidence_in
 from agents.checks.figure import Day, Figure
 from agents.checks.figures import mentions_in
-from agents.checks.numbers import pattern, plain
+from agents.numbers import pattern, plain
 from agents.question import Question
 
 # Negative in form, but they say yes.
@@ -91,7 +91,7 @@ _AGREES = pattern(
 )
 
 
-class Asker:
+class AskedFigures:
     """The figures in a question and in the turns before it."""
 
     def __init__(self, question: Question) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agents.checks.cue import Cue
 from agents.checks.figure import Figure
 from agents.checks.figures import mentions_in
-from agents.checks.numbers import plain
+from agents.numbers import plain
 
 _CEILING = Cue(
     r"(?:up to|within|under|less than|at most|max\w*|limit|cap|上限|最大|最長|限度)\D{0,12}",

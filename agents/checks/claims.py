@@ -7,16 +7,16 @@ from decimal import Decimal
 from fractions import Fraction
 
 from agents.checks.arithmetic import Working, is_reached, is_span, workings_in
-from agents.checks.asker import Asker
+from agents.checks.asker import AskedFigures
 from agents.checks.bounds import Bound, bounds_in, bounds_of
 from agents.checks.days import days_named, is_in_month_after, is_part_of
 from agents.checks.evidence import Evidence, evidence_in, evidence_of
 from agents.checks.figure import Day, Figure
 from agents.checks.figures import figures_in, mentions_in
-from agents.checks.numbers import pattern, plain
 from agents.checks.outline import Claim, claims_in
 from agents.citations import cited_numbers, without_markers
 from agents.knowledge.passage import Passage
+from agents.numbers import pattern, plain
 from agents.question import Question
 
 MAX_FAULTS = 8
@@ -66,7 +66,7 @@ class _Audit:
         self._passages = dict(enumerate(passages, 1))
         self._all_cited = tuple(cited_numbers(text))
         self._claims = [(claim, mentions_in(claim.text)) for claim in claims_in(text)]
-        self._asker = Asker(question)
+        self._asker = AskedFigures(question)
         self._today = question.today
         self._words = f"{self._asker.words}\n{plain(text)}"
         self._pools: dict[tuple[int, ...], Evidence] = {}

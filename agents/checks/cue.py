@@ -1,7 +1,7 @@
 """The wording around a figure, which says what part it plays."""
 
 from agents.checks.figure import Figure, after, before
-from agents.checks.numbers import pattern
+from agents.numbers import pattern
 
 
 class Cue:

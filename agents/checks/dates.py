@@ -5,9 +5,8 @@ from calendar import monthrange
 from fractions import Fraction
 
 from agents.checks.figure import Day, Figure, Reading, Spelling, after, before
-from agents.checks.numbers import KANJI, pattern, value_of
+from agents.numbers import ERAS, KANJI, pattern, value_of
 
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
@@ -36,7 +35,7 @@ def _japanese(found: re.Match[str]) -> Figure | None:
     parts = found.groupdict()
     year, month = _whole(parts.get("year")), _whole(parts["month"])
     if era := parts.get("era"):
-        year = _ERAS[era.upper()] + (_whole(parts["reign"].replace("元", "1")) or 0)
+        year = ERAS[era.upper()] + (_whole(parts["reign"].replace("元", "1")) or 0)
     day = Day(year, month, _whole(parts["day"]))
     if month and day == Day(month=month) and _LASTS.match(after(found.string, found.end())):
         return Figure("month", Fraction(month), (("date", day),))  # law writes 3月 for 3か月

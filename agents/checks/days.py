@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from agents.checks.figure import Day
-from agents.checks.numbers import pattern
+from agents.numbers import pattern
 
 _DAYS_FROM_TODAY = [
     (pattern(words), timedelta(days))

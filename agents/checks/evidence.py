@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from agents.checks.figure import Day, Figure, Reading, after, before
 from agents.checks.figures import figures_in, mentions_in
-from agents.checks.numbers import pattern, plain, value_of
 from agents.checks.quantities import quantity
 from agents.checks.units import COUNTS, CURRENCY, MONEY, UNIT, unit_of
 from agents.knowledge.passage import Passage
+from agents.numbers import pattern, plain, value_of
 
 
 def _each(unit: str, words: str) -> str:

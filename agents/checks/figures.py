@@ -9,9 +9,9 @@ from functools import lru_cache, partial
 from agents.checks.addresses import ADDRESSES
 from agents.checks.dates import DATES
 from agents.checks.figure import Day, Figure, after, before
-from agents.checks.numbers import pattern, plain
 from agents.checks.periods import period_of
 from agents.checks.quantities import QUANTITIES
+from agents.numbers import pattern, plain
 
 _MARKER = re.compile(r"\[\d{1,3}\](?!\()")
 _RANGE = pattern(r" ?(?:[-–—~〜→]|から|to|through) ?")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from agents.checks.numbers import pattern, plain
 from agents.citations import cited_numbers, sentences, without_markers
+from agents.numbers import pattern, plain
 
 _ITEM = pattern(r"\s*(?:[-*+•] |[・|]|\(?\d{1,3}[.)](?!\d))")
 _TABLE_RULE = pattern(r"[\s|:]*-[\s|:-]*")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from agents.checks.figure import Day, Figure, Reading, Spelling, after, before
-from agents.checks.numbers import KANJI, NUMBER, pattern, value_of
 from agents.checks.units import COUNTS, CURRENCY, UNIT, Unit, unit_of
+from agents.numbers import KANJI, NUMBER, pattern, value_of
 
 HALF = Fraction(1, 2)
 

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from agents.knowledge.readers.document import Document
+from agents.numbers import ERAS, value_of
 
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_KANJI_DIGITS = str.maketrans("〇一二三四五六七八九元", "01234567891")
 
 _N = "[0-9〇一二三四五六七八九十千元]{1,5}"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -89,19 +88,14 @@ def _stated(line: str, *, history: bool) -> Iterator[date]:
 
 def _date(found: re.Match[str]) -> date | None:
     year, month, day = (next(filter(None, found.group(*names))) for names in _SPELLING.values())
+    era = ERAS[found["era"].upper()] if found["era"] else 0
     try:
         number = _MONTHS.index(month[:3]) + 1 if month[:3] in _MONTHS else _number(month)
-        result = date(_number(year) + _ERAS.get(found["era"], 0), number, _number(day))
+        result = date(_number(year) + era, number, _number(day))
     except ValueError:
         return None
     return result if 1900 < result.year < 2200 else None
 
 
 def _number(text: str) -> int:
-    """Both 二〇二五 and 二千二十五."""
-    total, digits = 0, text.translate(_KANJI_DIGITS)
-    for unit, value in (("千", 1000), ("十", 10)):
-        if unit in digits:
-            times, _, digits = digits.partition(unit)
-            total += int(times or 1) * value
-    return total + int(digits or 0)
+    return int(value_of(text.replace("元", "1")))

@@ -102,7 +102,7 @@ def entry_of(file: File, document: Document) -> Entry:
 def _recipe() -> str:
     """Changes with the code and the dictionary that make entries, so that all are made again."""
     here = Path(__file__).parent
-    modules = ("cutting", "dates", "entries", "references", "windows", "words")
+    modules = ("cutting", "dates", "entries", "references", "windows", "words", "../numbers")
     sources = [*(here / f"{name}.py" for name in modules), *sorted(here.glob("readers/**/*.py"))]
     digest = hashlib.sha256(version("sudachidict-core").encode())
     for source in sources:

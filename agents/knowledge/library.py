@@ -67,7 +67,7 @@ class Library:
     ) -> list[Hit]:
         """The best passages for these wordings of one question. The first is the asker's own."""
         ranked = await self._rank(queries, self._shelves(folders), limit)
-        return [Hit(hit.shelf.passage(hit.at), hit.score, hit.strong) for hit in ranked]
+        return [Hit(hit.shelf.passage(hit.at), hit.strong) for hit in ranked]
 
     async def context(
         self, queries: Sequence[str], folders: Collection[Folder], budget: int

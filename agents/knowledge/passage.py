@@ -36,7 +36,6 @@ class Passage(Record):
 @dataclass(frozen=True)
 class Hit:
     passage: Passage
-    score: float  # orders the hits of one search, and means nothing beyond it
     strong: bool  # close enough to the question to be shown with no model's judgement
 
 

@@ -24,7 +24,6 @@ SMALL_LIBRARY, LARGE_LIBRARY = 300, 10_000  # passages: between them, more is as
 class Ranked(NamedTuple):
     shelf: Shelf
     at: int
-    score: float
     strong: bool
 
 
@@ -58,7 +57,7 @@ def rank(
         strong &= familiar  # so that a rule is not quoted again in translation
     if calibrated and queries[0].vector is not None:
         strong &= scores >= NEAR_BEST * scores[strong].max(initial=0)
-    return [Ranked(*_place(int(at), shelves), float(scores[at]), bool(strong[at])) for at in best]
+    return [Ranked(*_place(int(at), shelves), bool(strong[at])) for at in best]
 
 
 def _top(scores: Floats, among: NDArray[np.intp], limit: int) -> NDArray[np.intp]:

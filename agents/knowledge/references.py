@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from agents.numbers import value_of
+
 _ARTICLE = re.compile(
     r"(?:第\s?|(?<![\d〇一二三四五六七八九十百]))(\d{1,4}|[〇一二三四五六七八九十百]{1,5})\s?条(?![件例約])"
     r"|\b(?:article|art\.|section|clause) ?(\d{1,4})\b",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(\d{1,3})[.)]? ")
-_TENS = {"十": 10, "百": 100}
 
 
 def mentions(text: str) -> Iterator[tuple[int, str, str]]:
@@ -18,7 +19,8 @@ def mentions(text: str) -> Iterator[tuple[int, str, str]]:
     text = unicodedata.normalize("NFKC", text)
     for found in _ARTICLE.finditer(text):
         start, end = found.span()
-        yield _number(found[1] or found[2]), text[max(start - 60, 0) : start], text[end : end + 90]
+        number = int(value_of(found[1] or found[2]))
+        yield number, text[max(start - 60, 0) : start], text[end : end + 90]
 
 
 def article_of(headings: Sequence[str]) -> int | None:
@@ -27,13 +29,3 @@ def article_of(headings: Sequence[str]) -> int | None:
     named = (number for heading in plain for number, _, _ in mentions(heading))
     numbered = (int(found[1]) for found in map(_NUMBERED.match, plain) if found)
     return next(named, None) or next(numbered, None)
-
-
-def _number(written: str) -> int:
-    total = digits = 0
-    for letter in written:
-        if letter in _TENS:
-            total, digits = total + (digits or 1) * _TENS[letter], 0
-        else:
-            digits = digits * 10 + int(unicodedata.numeric(letter))
-    return total + digits

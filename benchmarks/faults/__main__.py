@@ -10,7 +10,12 @@ import time
 from benchmarks.faults.scenarios import SCENARIOS
 
 LIMIT = 3600  # seconds for one scenario
-FAULTS = ("lost", "doubled", "stale", "damaged", "acknowledged while full")
+AT_MOST = {
+    **dict.fromkeys(("lost", "doubled", "stale", "damaged", "acknowledged while full"), 0),
+    "all answered after (s)": 30,
+    "acknowledged p99 (ms)": 500,
+    "growth in the second half": 1.05,
+}
 
 
 async def passes(name, questions):
@@ -19,7 +24,7 @@ async def passes(name, questions):
     figures = await asyncio.wait_for(scenario(questions or usual), LIMIT)
     figures |= {"seconds": round(time.monotonic() - started), "load": round(os.getloadavg()[1], 1)}
     print(f"{name}: " + ", ".join(f"{key} {value}" for key, value in figures.items()), flush=True)
-    return not any(figures.get(fault) for fault in FAULTS)
+    return all(figures.get(key, 0) <= most for key, most in AT_MOST.items())
 
 
 parser = argparse.ArgumentParser(usage=__doc__)

@@ -21,12 +21,12 @@ from tests.jobs.postgres import Postgres
 from tests.jobs.replica import Replica
 from tests.support import DOCUMENTS, REMOTE, eventually, toml, write_files
 
-# One person asks everything, and a starved machine is slow to look them up. The rest is default.
+# People ask faster here than they may. The rest is default.
 CONFIG = {
     "experts": {name: {"docs": [name]} for name in ("rules", "sales")},
     "jobs": {"questions_per_minute": 100_000},
-    "chat": {"access_timeout": 90},
 }
+PEOPLE = [f"U{number:05}" for number in range(100)]
 SETTLE = 600  # seconds after which an unanswered question counts as lost
 
 
@@ -56,6 +56,7 @@ async def company(replicas=1):
 class Company:
     def __init__(self, slack):
         self.slack = slack
+        slack.users |= {person: person for person in PEOPLE}
         self.model = FakeModel()
         self.model.default = self._reply
         self.model_seconds = 0.4  # the longest that a call takes
@@ -70,7 +71,7 @@ class Company:
     def write(self):
         """One question in ten is a repeat, which the cache may answer. The others all differ."""
         tag = "" if random.random() < 0.1 else "".join(random.choices(ascii_lowercase, k=8))
-        self.questions.append(self.slack.write(f"<@{BOT}> {REMOTE} {tag}"))
+        self.questions.append(self.slack.write(f"<@{BOT}> {REMOTE} {tag}", random.choice(PEOPLE)))
         return self.questions[-1]
 
     async def offer(self, question, replica):

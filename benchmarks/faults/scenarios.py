@@ -66,6 +66,7 @@ def _spoil(slack):
         for key in ("/progress/", "/reply:", "/conclusion/") if "post" in method else ("",):
             slack.fail(method, 429, "drop", 429, "drop_after", when=key)
     slack.fail("conversations.replies", 429, "drop")
+    slack.fail("users.info", 429)
 
 
 async def _freeze(replica):
@@ -131,12 +132,15 @@ async def long_run(questions):
                     kept.clear()
             if done % REPORT_EVERY == 0 or done == questions:
                 memory.append(_megabytes(pid))
+                halfway = memory[(len(memory) - 1) // 2]
                 cuts = statistics.quantiles(it.acknowledgements, n=100)
                 figures = {
                     **counts,
-                    "acknowledged p50/p99 (ms)": f"{cuts[49] * 1000:.0f}/{cuts[98] * 1000:.0f}",
+                    "acknowledged p50 (ms)": round(cuts[49] * 1000),
+                    "acknowledged p99 (ms)": round(cuts[98] * 1000),
                     "CPU a question (ms)": round((_cpu_seconds(pid) - cpu) / done * 1000),
                     "memory (MB)": memory,
+                    "growth in the second half": round(memory[-1] / halfway, 2),
                 }
                 print("so far:", figures, flush=True)
         return figures

@@ -55,7 +55,7 @@ def report(
     """
     from bot.desk_files import save
     from bot.report import make_report
-    from bot.report.formats import as_json_text, writer_for
+    from bot.report.formats import writer_for
     from bot.report.wording import WORDS
 
     file = out or (None if as_json else Path("sodan-report.html"))
@@ -67,6 +67,6 @@ def report(
             save(file, writer(made, language))
             click.echo(WORDS["written"](language, file=file.resolve()), err=True)
         if as_json:
-            click.echo(as_json_text(made))
+            click.echo(made.model_dump_json())
 
     run(write, docs)

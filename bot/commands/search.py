@@ -26,12 +26,12 @@ def search(query: tuple[str, ...], docs: Path | None, limit: int, as_json: bool)
       sodan search --docs handbook --json < questions.txt
     """
     from agents.knowledge.folder import Audience
-    from bot.experts import experts_of, folders_of
+    from bot.experts import experts_of, folders_read_by
     from bot.library import configured_folders, open_library
 
     async def opened(settings: "Settings") -> None:
         folders = configured_folders(settings)
-        public = [f for f in folders_of(experts_of(settings)) if f.is_open_to(Audience())]
+        public = [f for f in folders_read_by(experts_of(settings)) if f.is_open_to(Audience())]
         async with open_library(settings, folders, wait=True, watch=False) as library:
             for line in [" ".join(query)] if query else sys.stdin:  # nothing else is running
                 hits = await library.search([line], public, limit)

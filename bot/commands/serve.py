@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 def serve(docs: Path | None, host: str, port: int, teams_dev: bool, debug: bool) -> None:
     """Answer in Slack and Teams.
 
+    Whatever is in --docs may go into a customer's questionnaire. To choose, use sodan.toml.
+
     \b
     Examples:
       sodan serve --docs handbook

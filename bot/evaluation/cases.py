@@ -10,8 +10,8 @@ from pydantic import AliasChoices, ConfigDict, Field, ValidationError, field_val
 
 from agents.errors import SodanError
 from agents.knowledge.readers import read
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Section, Unreadable
-from agents.knowledge.readers.text import decode
 from agents.records import Record
 
 log = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ def _cases(path: Path) -> Iterator[Case]:
 
 def _from_json_lines(text: str) -> Iterator[Case]:
     # Not splitlines(), which also breaks at characters that JSON allows inside a string.
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:

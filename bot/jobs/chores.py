@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
+from bot.background import running
 from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
@@ -29,9 +30,5 @@ async def repeating(
                 async with asyncio.timeout(seconds):
                     await wake.wait()
 
-    task = asyncio.create_task(repeat())
-    try:
+    async with running(repeat()):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])

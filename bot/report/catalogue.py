@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from agents.knowledge.folder import Audience, Folder
 from agents.knowledge.passage import Passage
 from agents.knowledge.scanning import scan
-from bot.library import configured_folders, open_library
+from bot.library import configured_folders, open_by_keyword
 from bot.settings import Settings
 
 
@@ -33,8 +33,7 @@ async def read_catalogue(settings: Settings) -> Catalogue:
     folders = configured_folders(settings)
     files = {folder: frozenset(scan(folder, folders).files) for folder in folders}
     public = [folder for folder in folders if folder.is_open_to(Audience())]
-    by_keyword = replace(settings, environ={**settings.environ, "SODAN_EMBEDDINGS": "off"})
-    async with open_library(by_keyword, folders, wait=True, watch=False) as library:
+    async with open_by_keyword(settings, folders) as library:
 
         def names(among: Collection[Folder]) -> set[str]:
             stems = (PurePosixPath(file).stem for folder in among for file in files[folder])

@@ -13,15 +13,11 @@ from bot.report.wording import WORDS
 Writer = Callable[[Report, Language], bytes]
 
 
-def as_json_text(report: Report) -> str:
-    return report.model_dump_json()
-
-
 WRITERS: dict[str, Writer] = {
     ".html": as_page,
     ".htm": as_page,
     ".csv": as_csv,
-    ".json": lambda report, _: f"{as_json_text(report)}\n".encode(),
+    ".json": lambda report, _: f"{report.model_dump_json()}\n".encode(),
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 
 from sudachipy import Dictionary, Morpheme
@@ -30,6 +30,8 @@ _IDENTIFIERS = re.compile(
             r"(?:〒\s?)?(?<!\d)\d{3}-\d{4}(?!\d)",
             r"[一-鿿ァ-ヶ]{1,12}[市区町村郡][一-鿿ァ-ヶ]{1,12}\d+(?:(?:丁目|番地?|号|[-ー−])\d*)+",
             r"(?<!\d)\d+ (?-i:[A-Z]\w+ ){1,3}(?:st|street|ave|avenue|rd|road|lane|drive)\b",
+            # A surname of one character, which the dictionary takes for a common word.
+            r"(?<![一-鿿])(?![各本副正元前現新全同])[一-鿿](?=[部課係]長|主任)",
             r"[ぁ-ゖ]{2,3}(?:ちゃん(?!と)|くん)",
             r"(?<![a-z])[a-z]+-(?:san|sama|kun|chan)\b",
             r"\b(?:mr|mrs|ms|dr)(?:\. ?| (?=(?-i:[A-Z][a-z])))[a-z]+",
@@ -58,6 +60,12 @@ _ORDINARY = frozenset(
 
 _dictionary = Dictionary()
 _tokenizer = _dictionary.tokenizer()
+
+
+def without_names(text: str, names: Iterable[str]) -> str:
+    for name in sorted(filter(None, names), key=len, reverse=True):
+        text = re.sub(f"@?{re.escape(name)}", MASK, text)
+    return text
 
 
 def without_contacts(text: str) -> str:

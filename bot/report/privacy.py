@@ -9,7 +9,7 @@ from agents.citations import cited_numbers
 from agents.events import Citation, Conclusion
 from agents.guesswork import sounds_personal
 from bot.report.catalogue import Catalogue
-from bot.report.masking import anonymous, without_contacts
+from bot.report.masking import anonymous, without_contacts, without_names
 from bot.report.records import Exchange
 from bot.report.shape import Outcome, Source
 
@@ -84,7 +84,10 @@ class Screen:
 
     def unanswered(self, exchange: Exchange, partly: bool) -> Unanswered:
         searches = " / ".join(exchange.plan.queries) if exchange.plan else ""
-        text, searches = map(self._anonymous, (exchange.job.text, searches))
+        text, searches = (
+            self._anonymous(without_names(each, exchange.job.mentions))
+            for each in (exchange.job.text, searches)
+        )
         return Unanswered(asking_of(exchange), text, searches, partly)
 
     def open_citations(self, conclusion: Conclusion) -> list[Citation]:

@@ -8,17 +8,15 @@ from functools import partial
 from sqlalchemy import Connection
 
 from adapters.job import Job
-from adapters.thread import WITHDRAWN
 from agents.events import Conclusion, ModelCall, Plan
 from agents.records import Record
 from bot.store.database import Database, sql
+from bot.store.journal import is_withdrawn
 
 PAGE = 200  # jobs
 
-_JOBS = """SELECT id, created, body FROM jobs
+_JOBS = f"""SELECT id, created, body, {is_withdrawn("jobs.id")} FROM jobs
            WHERE kind = 'message' AND finished IS NOT NULL AND (created, id) > (:created, :id)
-             AND NOT EXISTS (SELECT 1 FROM posts
-                             WHERE job = jobs.id AND key = :withdrawn AND message IS NOT NULL)
            ORDER BY created, id LIMIT :page"""
 _OF_THE_PAGE = """JOIN jobs ON job = id
                   WHERE jobs.created BETWEEN :first AND :last"""
@@ -40,6 +38,7 @@ class Exchange:
 
     job: Job
     asked: float
+    withdrawn: bool  # its asker has deleted it
     plan: Plan | None = None
     conclusion: Conclusion | None = None
     seconds: float | None = None  # until the conclusion, time in the queue included
@@ -63,17 +62,17 @@ class Exchange:
 
 @dataclass
 class _Page:
-    jobs: list[tuple[str, float, str]]
+    jobs: list[tuple[str, float, str, bool]]
     events: dict[str, list[tuple[str, float, str]]]
     ratings: dict[str, list[bool]]
 
 
 async def exchanges(database: Database, since: float) -> AsyncIterator[Exchange]:
-    """Every finished message that its asker has not deleted, oldest first."""
+    """Every finished message, oldest first."""
     after = (since, "")
     while (page := await database.transact(partial(_page, after=after))).jobs:
-        for job_id, created, body in page.jobs:
-            exchange = Exchange(Job.model_validate_json(body), created)
+        for job_id, created, body, withdrawn in page.jobs:
+            exchange = Exchange(Job.model_validate_json(body), created, bool(withdrawn))
             exchange.ratings = page.ratings[job_id]
             for event in page.events[job_id]:
                 exchange.add(*event)
@@ -82,7 +81,7 @@ async def exchanges(database: Database, since: float) -> AsyncIterator[Exchange]
 
 
 def _page(db: Connection, after: tuple[float, str]) -> _Page:
-    jobs = sql(db, _JOBS, created=after[0], id=after[1], withdrawn=WITHDRAWN, page=PAGE).all()
+    jobs = sql(db, _JOBS, created=after[0], id=after[1], page=PAGE).all()
     page = _Page(jobs, defaultdict(list), defaultdict(list))
     if jobs:
         span = {"first": jobs[0].created, "last": jobs[-1].created}

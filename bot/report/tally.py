@@ -84,7 +84,7 @@ class Tally:
     def add(self, exchange: Exchange) -> None:
         self._screen.note(exchange)
         asking, conclusion = privacy.asking_of(exchange), exchange.conclusion
-        if not self._start <= asking.day <= self._end:
+        if exchange.withdrawn or not self._start <= asking.day <= self._end:
             return
         if privacy.is_desk_work(exchange):
             self._desks.charge(exchange)

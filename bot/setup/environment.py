@@ -9,8 +9,8 @@ from pathlib import Path
 
 from dotenv.parser import Binding, parse_stream
 
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Unreadable
-from agents.knowledge.readers.text import decode
 from bot.settings import config_location
 from bot.setup.mistake import Mistake
 from bot.setup.network import check_network, for_every_client

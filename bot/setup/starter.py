@@ -7,10 +7,10 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from uuid import UUID
 
 import click
 
+from adapters.teams.registration import guid
 from agents.language import Language, Phrase
 from bot.config import read_config
 from bot.settings import config_location
@@ -56,13 +56,12 @@ def initialise(
 
 def _teams_app_id() -> str | None:
     written = os.environ.get("TEAMS_APP_ID", "").strip()
-    try:
-        return str(UUID(written)) if written else None
-    except ValueError:
+    if written and not guid(written):
         raise Mistake(
             ja="TEAMS_APP_ID が GUID ではありません。Azure Bot の「構成」からコピーしてください。",
             en="TEAMS_APP_ID is not a GUID. Copy it from the Azure Bot's Configuration page.",
-        ) from None
+        )
+    return guid(written)
 
 
 def _answer(given: str | None, question: str) -> str:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from adapters.job import Gone, Job
+from adapters.thread import WITHDRAWN
 from agents.events import EVENT_JSON, Event
 from agents.question import Attachment, Turn
 from bot.store.database import Database, now, sql, transaction
@@ -68,7 +69,7 @@ class Journal(Database):
 
     @transaction
     def history(self, db: Connection, job: Job) -> list[Turn]:
-        """The conversation's turns before this job, oldest first."""
+        """The conversation's turns before this job, oldest first. It notes whose words they are."""
         jobs: dict[str, Job] = {}
         for each in [job, *_before(db, job.id)]:
             # A message that moved here from a channel brings what came before it there.
@@ -76,6 +77,7 @@ class Journal(Database):
             jobs |= {other.id: other for other in [each, *brought]}
         turns, files_wanted = [], MAX_TURNS_WITH_FILES
         for earlier in list(jobs.values())[1 : MAX_TURNS + 1]:
+            _overhear(db, job.id, {earlier.user} - {job.user})
             files = _attachments(db, earlier.id) if earlier.uploads and files_wanted else []
             files_wanted -= any(not file.problem for file in files)
             turns.append(Turn(earlier.text, _events(db, earlier.id, outcome_only=True), files))
@@ -83,10 +85,7 @@ class Journal(Database):
 
     @transaction
     def add_overheard(self, db: Connection, job_id: str, people: Iterable[str]) -> None:
-        query = "INSERT INTO overheard VALUES (:job, :person) ON CONFLICT DO NOTHING"
-        for person in sorted(people):
-            with _unless_forgotten():
-                sql(db, query, job=job_id, person=person)
+        _overhear(db, job_id, people)
 
     @transaction
     def offer_answer(self, db: Connection, job_id: str, cache_key: str) -> None:
@@ -156,6 +155,12 @@ class Journal(Database):
         return bool(sql(db, query, person=user, now=time.time()).rowcount)
 
 
+def is_withdrawn(job_id: str) -> str:
+    """SQL for whether the asker has deleted the message. `job_id` names a column."""
+    return f"""EXISTS (SELECT 1 FROM posts
+                       WHERE job = {job_id} AND key = '{WITHDRAWN}' AND message IS NOT NULL)"""
+
+
 def insert_job(db: Connection, job: Job, refused: bool = False) -> bool:
     """A terminal's job gets no lane, since its own command runs it."""
     lane = None if job.platform == "terminal" else "refusals" if refused else "questions"
@@ -197,13 +202,20 @@ def _unless_forgotten() -> Iterator[None]:
 
 
 def _before(db: Connection, job_id: str) -> list[Job]:
-    """The messages before this one in its conversation, newest first."""
-    query = """SELECT earlier.body FROM jobs this JOIN jobs earlier USING (conversation)
+    """The messages before this one in its conversation, newest first, less those deleted."""
+    query = f"""SELECT earlier.body FROM jobs this JOIN jobs earlier USING (conversation)
                WHERE this.id = :id AND earlier.id != :id AND earlier.kind = 'message'
-                 AND earlier.created <= this.created
+                 AND earlier.created <= this.created AND NOT {is_withdrawn("earlier.id")}
                ORDER BY earlier.created DESC LIMIT :limit"""
     bodies = sql(db, query, id=job_id, limit=MAX_TURNS).scalars()
     return [Job.model_validate_json(body) for body in bodies]
+
+
+def _overhear(db: Connection, job_id: str, people: Iterable[str]) -> None:
+    query = "INSERT INTO overheard VALUES (:job, :person) ON CONFLICT DO NOTHING"
+    for person in sorted(people):
+        with _unless_forgotten():
+            sql(db, query, job=job_id, person=person)
 
 
 def _mark(db: Connection, job_id: str, cache_key: str) -> None:

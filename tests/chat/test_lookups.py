@@ -28,8 +28,9 @@ async def test_askers_share_one_look_up_even_if_the_first_gives_up():
     assert await lookups.get("a", fetch) == 2
 
 
-async def test_the_oldest_answer_makes_room():
-    lookups, fetch = Lookups("", ChatOptions(), max_keys=2), counter()
+async def test_the_oldest_answer_makes_room(monkeypatch):
+    monkeypatch.setattr("adapters.lookups.MAX_KEYS", 2)
+    lookups, fetch = Lookups("", ChatOptions()), counter()
     assert [await lookups.get(key, fetch) for key in "abcbca"] == [1, 2, 3, 2, 3, 4]
 
 

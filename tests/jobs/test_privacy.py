@@ -9,6 +9,7 @@ import pytest
 from aiohttp import web
 from sqlalchemy import make_url
 
+from adapters.thread import withdraw
 from agents.events import Plan
 from agents.knowledge.embedders import CannotEmbed, LocalEmbedder
 from agents.question import Attachment
@@ -199,3 +200,22 @@ async def test_the_model_download_asks_for_the_model_alone(host, monkeypatch, tm
     with pytest.raises(CannotEmbed):
         await embedder.prepare()
     assert paths and all(embedder.name in path for path in paths)
+
+
+async def test_a_deleted_question_leaves_the_history(journal):
+    for each in (job("kept", text="kept"), job("deleted", text="secret"), last := job("last")):
+        await journal.add_job(each)
+    await withdraw("deleted", journal)
+    assert [turn.text for turn in await journal.history(last)] == ["kept"]
+
+
+async def test_forgetting_reaches_an_answer_that_moved_to_a_dm(journal, sodan):
+    bobs = job("bob", user=BOB)
+    for each in (job("alice"), bobs, moved := bobs.moved_to("dm", {})):
+        await journal.add_job(each)
+        await journal.history(each)
+        await journal.add_event(each.id, Plan(key="plan", language="en", experts={}))
+        await journal.finish(each.id)
+
+    assert (await sodan("forget", "--user", ALICE)).exit_code == 0
+    assert not await journal.events(moved.id)

@@ -19,8 +19,8 @@ from tests.support import REMOTE, eventually
 @pytest.fixture
 def running(slack, model, settings, empty_queue):
     @asynccontextmanager
-    async def running(**jobs):
-        chosen = settings(slack.http_environ | model.environ, jobs=jobs)
+    async def running(chat=(), **jobs):
+        chosen = settings(slack.http_environ | model.environ, jobs=jobs, chat=dict(chat))
         shutil.copy(empty_queue, chosen.home)
         async with serving(chosen, "127.0.0.1", 0) as address:
             slack.events_url = f"{address}/slack/events"
@@ -40,6 +40,20 @@ async def test_a_job_handed_over_pays_for_no_stage_twice(running, slack, model, 
 
     assert keys(slack.replies(question)) == WHOLE_ANSWER
     assert [len(model.calls_by(agent)) for agent in ("planner", "rules", "sales")] == [1, 1, 1]
+
+
+async def test_a_resumed_job_outlasts_a_failed_look_up(running, slack, model, hold, journal):
+    released = hold("summarizer")
+    async with running():
+        question = await slack.mention(REMOTE)
+        await eventually(lambda: model.calls_by("summarizer"))
+    released.set()
+    slack.fail("users.info", 500, 500)
+    async with running(chat={"access_interval": 0}, retries=1, retry_delay=0):
+        await idle(journal)
+
+    assert keys(slack.replies(question)) == WHOLE_ANSWER
+    assert "helpful" in slack.replies(question)[-1].buttons
 
 
 async def test_a_stop_lets_running_jobs_finish(running, slack, model, hold, journal):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 from aiohttp import web
 
-from bot.experts import experts_of, folders_of
+from bot.experts import experts_of, folders_read_by
 from bot.library import open_library
 
 MEANINGS = [("hotel", "宿泊"), ("discount", "値引"), ("remote", "リモート", "在宅")]
@@ -48,7 +48,7 @@ def opened(stack, settings):
 
     async def opened(environ=None, *, wait=True, watch=False, **tables):
         chosen = settings(environ, **tables)
-        folders = folders_of(experts_of(chosen))
+        folders = folders_read_by(experts_of(chosen))
         library = open_library(chosen, folders, wait=wait, watch=watch)
         return await stack.enter_async_context(library), folders
 

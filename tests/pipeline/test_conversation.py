@@ -1,6 +1,7 @@
 import pytest
 
 from agents.events import Conclusion
+from agents.guesswork import sounds_personal
 from agents.language import language_of
 from agents.memory import latest, usable
 from agents.orchestrator import answer
@@ -52,6 +53,8 @@ def test_a_turn_from_a_folder_now_closed_is_left_out():
         ("　 ？", "help"),
         ("👍", "thanks"),
         (":+1::skin-tone-2:", "thanks"),
+        ("👎", "help"),
+        (":cry:", "help"),
         ("Help!", "help"),
         ("ＲＥＳＥＴ", "reset"),
         ("リセット", "reset"),
@@ -64,6 +67,19 @@ def test_a_turn_from_a_folder_now_closed_is_left_out():
 async def test_courtesies_start_no_consultation(model, ask, text, courtesy):
     assert (await ask(text))[-1].courtesy == courtesy
     assert bool(model.calls) == (courtesy is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "personal"),
+    [
+        ("うつで休職したいです", True),
+        ("うつ病の診断書は必要ですか", True),
+        ("インフルエンザがうつる間は出勤できますか", False),
+        ("給与を別の口座にうつしたい", False),
+    ],
+)
+def test_a_verb_that_sounds_like_an_illness_is_not_personal(text, personal):
+    assert sounds_personal(text) == personal
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,10 @@ class Past:
     async def ask(self, text, user="U1", **details):
         return await self.database.transact(lambda db: self.write(db, text, user, **details))
 
+    async def withdraw(self, id):
+        query = "INSERT INTO posts VALUES (:id, 'withdrawn', 0, '')"
+        await self.database.transact(lambda db: sql(db, query, id=id))
+
     def write(self, db, text, user, *, private=False, ago=0, plan=(), job=(), votes=(), **ending):
         """`ending` is for the conclusion. With no status there is none."""
         id, asked = f"job{next(self._ids)}", time.time() - ago * 86400 - 0.001

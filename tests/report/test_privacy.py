@@ -64,6 +64,19 @@ async def test_what_follows_a_delicate_matter_is_part_of_it(past, report, everyt
     assert (await report())["desks"]["requests"] == ("desk" in plan)
 
 
+async def test_a_matter_stays_delicate_when_its_first_message_is_deleted(past, everything):
+    thread = {"conversation": "one"}
+    first = await past.ask("My manager is harassing me", ago=0.5, job=thread)
+    await past.ask("Is a transfer possible?", job=thread)
+    await past.withdraw(first)
+    assert "transfer" not in await everything()
+
+
+async def test_a_mention_is_masked_whatever_the_name(past, report):
+    await past.ask("Has @mark brown a company car?", job={"mentions": ["mark brown"]})
+    assert (await report())["unanswered"][0]["examples"] == ["Has ■ a company car?"]
+
+
 async def test_nothing_comes_from_a_restricted_document(past, report, everything):
     secret = past.cited("003_役員報酬規程.md", "docs/board", 2, title="Falcon plan", quote="$9,900")
     both = {"citations": [past.cited(), secret], "conflict": True, "below_law": True}
@@ -108,6 +121,7 @@ async def test_no_model_prose_and_no_reason_for_a_vote_is_shown(past, everything
         ("ask tanaka-san or Müller", "ask ■ or ■"),
         ("山田太郎の代わりに佐藤部長が承認", "■の代わりに■部長が承認"),
         ("林さんとお客様と皆さんの仕様", "■とお客様と皆さんの仕様"),
+        ("南主任と各部長と営業課長", "■主任と各部長と営業課長"),
         ("田\u200b中に聞いた", "■に聞いた"),
         ("メールはｔａｒｏ＠ｅｘａｍｐｌｅ．ｃｏ．ｊｐです", "メールは■です"),
         ("see https://example.com/people/taro now", "see ■ now"),

@@ -90,7 +90,7 @@ def test_with_no_proxy_set_windows_own_settings_are_left_in_force():
     assert for_every_client({}) == {}
 
 
-@pytest.mark.parametrize("command", ["", *cli.NAMES])
+@pytest.mark.parametrize("command", ["", *cli.sodan.commands])
 async def test_help_has_an_example(sodan, command):
     output = (await sodan(*command.split(), "--help")).output
     assert f"sodan {command}" in output.partition("Example")[2]

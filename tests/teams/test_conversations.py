@@ -123,6 +123,11 @@ def test_the_question_is_what_was_typed(microsoft, sent, entities, typed):
     assert job_for(activity, "teams").text == typed
 
 
+def test_the_people_mentioned_are_noted_for_the_report_to_mask(microsoft):
+    sent = microsoft.chat().activity("<at>Sodan</at> ask <at>mark brown</at>", entities=[MENTION])
+    assert job_for(Activity.deserialize(sent), "teams").mentions == ("mark brown",)
+
+
 @pytest.mark.parametrize("scope", ["personal", "groupChat", "channel", None])
 def test_only_a_one_to_one_chat_is_private(microsoft, scope):
     sent = microsoft.chat().activity("hi", conversation={"id": "a:1", "conversationType": scope})

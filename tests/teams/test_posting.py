@@ -11,6 +11,7 @@ from botbuilder.schema import Activity
 from adapters.job import Gone, Press
 from adapters.post import Button, Post
 from adapters.teams.connector import ATTEMPTS, CallFailed, Connector
+from adapters.teams.layout import clipped
 from adapters.teams.login import Login
 from adapters.teams.pace import Pace
 from adapters.teams.place import Conversation
@@ -88,6 +89,12 @@ async def test_a_card_folds_its_quotations_behind_a_button(place, chat):
     folded = [part for part in message.card["body"] if part.get("isVisible") is False]
     assert [part["inlines"][0]["text"] for part in folded] == ["「週3日まで。」"] * 2
     assert message.buttons["原文を見る"]["targetElements"] == [part["id"] for part in folded]
+
+
+def test_no_figure_of_a_source_is_cut_in_two():
+    for limit in range(2, 40):
+        shown = clipped("Over 15,000,000 yen, or 1万5千円 a day", limit)
+        assert set(re.findall(r"\d[\d,万千]*", shown)) <= {"15,000,000", "1万5千"}
 
 
 async def test_citations_are_clipped_and_all_stay_readable(microsoft, place, chat):

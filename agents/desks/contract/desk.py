@@ -17,7 +17,7 @@ from agents.knowledge.readers.document import Unreadable
 from agents.language import Language
 from agents.links import LINK_LIKE
 from agents.model import ModelError
-from agents.question import Attachment, Question
+from agents.question import PASTED, Attachment, Question
 from agents.reception import ended
 from agents.stages import Stages
 from agents.team import Team
@@ -48,7 +48,7 @@ async def work(
             yield Handoff(language=language, target="triage" if target == "other" else target)
             return
         if paste := intake.pasted_contract(request, question, file):
-            file = Attachment(intake.PASTED, paste.encode())
+            file = Attachment(PASTED, paste.encode())
             memory = _about(file, memory).model_copy(update={"pasted": paste})
             contract = await _loaded(file, team)
     except Unreadable as error:

@@ -10,12 +10,11 @@ from agents.desks.contract.difference import folded
 from agents.desks.contract.edits import occurrences
 from agents.desks.files import digest, is_spreadsheet
 from agents.prompts import conversation, tagged
-from agents.question import Attachment, Question, Turn
+from agents.question import PASTED, Attachment, Question, Turn
 from agents.team import Team
 
 OPENING_CHARS = 4000
 CLOSING_CHARS = 1500  # where the parties sign
-PASTED = "pasted.txt"
 
 
 class Paste(BaseModel):

@@ -9,7 +9,6 @@ from typing import Any
 from agents.desks.contract import display, wording
 from agents.desks.contract.case import Case, Memory, Task
 from agents.desks.contract.edits import Placed
-from agents.desks.contract.intake import PASTED
 from agents.desks.contract.redline import Redline, redline, revise
 from agents.desks.contract.summary import Summary, summarize
 from agents.desks.contract.tracking import with_tracked_changes
@@ -17,6 +16,7 @@ from agents.desks.text import literal
 from agents.events import Conclusion, DeskState, Event, File, Status, Trouble
 from agents.language import Language
 from agents.model import ModelError
+from agents.question import PASTED
 from agents.reception import ended
 from agents.wording import TROUBLES
 

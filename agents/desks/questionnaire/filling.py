@@ -10,7 +10,7 @@ from agents.desks.questionnaire import wording
 from agents.desks.questionnaire.answering import Assignment, Outcome, answer_row
 from agents.desks.questionnaire.forms import Form
 from agents.desks.questionnaire.results import Result
-from agents.desks.questionnaire.review import review_file
+from agents.desks.questionnaire.review import review_workbook
 from agents.desks.questionnaire.rows import Row
 from agents.desks.questionnaire.sheet import Cell
 from agents.desks.text import literal
@@ -58,7 +58,7 @@ async def fill(
             form.filled, values
         ),
         wording.REVIEW_NAME(language, stem=path.stem): await asyncio.to_thread(
-            review_file, results, language
+            review_workbook, results, language
         ),
     }
     for name, data in files.items():

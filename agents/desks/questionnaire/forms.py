@@ -23,8 +23,8 @@ from agents.desks.questionnaire.workbook import read_workbook
 from agents.errors import SodanError
 from agents.knowledge.readers import check
 from agents.knowledge.readers.csv import table_in
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Unreadable
-from agents.knowledge.readers.text import decode
 from agents.language import Language, language_of
 
 MAX_COLUMNS_SHOWN = 15

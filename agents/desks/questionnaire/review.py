@@ -7,6 +7,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils.cell import get_column_letter
 from openpyxl.worksheet.properties import PageSetupProperties
+from rich.cells import cell_len
 
 from agents.desks.questionnaire import wording
 from agents.desks.questionnaire.results import Result
@@ -19,7 +20,7 @@ MAX_ROW_HEIGHT = 409  # Excel's own limit
 _WIDTHS = (16, 40, 36, 8, 44, 50, 50)
 
 
-def review_file(results: Sequence[Result], language: Language) -> bytes:
+def review_workbook(results: Sequence[Result], language: Language) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = wording.REVIEW_SHEET(language)
@@ -57,7 +58,7 @@ def _line(result: Result, language: Language) -> list[str]:
 def _height(texts: Sequence[str]) -> int:
     """In points, for wrapped text. A Japanese character is two columns wide."""
     lines = (
-        sum(1 + len(line.encode("cp932", "replace")) // width for line in text.split("\n"))
+        sum(1 + cell_len(line) // width for line in text.split("\n"))
         for text, width in zip(texts, _WIDTHS, strict=False)
     )
     return min(15 * max(lines) + 5, MAX_ROW_HEIGHT)

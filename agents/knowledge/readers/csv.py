@@ -7,9 +7,9 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Document, Unreadable
 from agents.knowledge.readers.outline import Outline
-from agents.knowledge.readers.text import decode
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # a first line that Excel understands

@@ -5,11 +5,12 @@ from itertools import count
 
 from lxml import etree
 
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Document, Unreadable
 from agents.knowledge.readers.html_tables import grid, is_layout, whole_number
+from agents.knowledge.readers.numerals import numeral
 from agents.knowledge.readers.outline import Outline, tidy
 from agents.knowledge.readers.rules import rule_heading
-from agents.knowledge.readers.text import decode
 
 Element = etree._Element
 
@@ -27,6 +28,7 @@ NOT_CONTENT = frozenset(
 )
 _FURNITURE = {"navigation", "banner", "contentinfo", "search"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.I)
+_NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _LINKABLE = re.compile(r"(?:https?|mailto|tel):|[^:]*(?:[/?#]|$)", re.I)
 _SOURCE_BREAK = re.compile(r"(?<=[^\x00-\u2fff])\n[ \t]*(?=[^\x00-\u2fff])")  # within Japanese
 
@@ -200,10 +202,5 @@ def _unlinked(text: str) -> str:
 def _marker(of_list: Element, number: int) -> str:
     if of_list.tag == "ul":
         return "-"
-    kind = of_list.get("type", "1")
-    if kind in ("a", "A") and 0 < number <= 26:
-        return f"{chr(ord(kind) + number - 1)}."
-    if kind in ("i", "I") and 0 < number < 40:
-        roman = "x" * (number // 10) + " i ii iii iv v vi vii viii ix".split(" ")[number % 10]
-        return f"{roman if kind == 'i' else roman.upper()}."
-    return f"{number}."
+    style = _NUMERALS.get(of_list.get("type", "1"), "decimal")
+    return f"{numeral(number, style)}."

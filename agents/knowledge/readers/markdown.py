@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from agents.knowledge.readers.decoding import decode
 from agents.knowledge.readers.document import Document
 from agents.knowledge.readers.html import BLOCKS, NOT_CONTENT, html_document
 from agents.knowledge.readers.markdown_source import front_matter, without_site_tags
 from agents.knowledge.readers.outline import Outline
-from agents.knowledge.readers.text import decode
 from agents.knowledge.readers.wrapping import joint_between
 
 _TAGS = (BLOCKS | NOT_CONTENT) - {"title", "address"} | set(

@@ -1,28 +1,17 @@
-"""Plain text, and the decoding of every format that is written in it."""
+"""Plain text."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from charset_normalizer import from_bytes
-
-from agents.knowledge.readers.document import Document, Unreadable
+from agents.knowledge.readers.decoding import decode
+from agents.knowledge.readers.document import Document
 from agents.knowledge.readers.outline import Outline
 from agents.knowledge.readers.rules import rule_heading
 from agents.knowledge.readers.wrapping import MARKER, unwrapped
 
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _RULE = re.compile(r"([-=_*─━＝])\1{2,}")
-
-
-def decode(data: bytes) -> str:
-    """The text, with no byte order mark and with every line ending in `\\n`."""
-    # Left to choose among all encodings, it takes short Shift_JIS for Korean; with its usual
-    # threshold, it refuses a form's blanks (＿＿＿).
-    encodings = ["utf_8", "utf_16", "cp932", "cp1252"]
-    if (text := from_bytes(data, cp_isolation=encodings, threshold=1.0).best()) is None:
-        raise Unreadable("It is not UTF-8, UTF-16, Shift_JIS or Windows-1252. Save it as UTF-8.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(data: bytes) -> Document:

@@ -1,21 +1,19 @@
 """Reading every document, as `sodan index` does."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from agents.knowledge.indexer import Problem
 from agents.knowledge.readers import read_file
 from agents.knowledge.readers.document import Unreadable
-from bot.library import configured_folders, open_library
+from bot.library import configured_folders, open_by_keyword
 from bot.settings import Settings
 from bot.setup.doctor.finding import Finding, broken, ok, warning
 
 
 async def check(settings: Settings) -> AsyncIterator[Finding]:
     folders = configured_folders(settings)
-    by_keyword = replace(settings, environ={**settings.environ, "SODAN_EMBEDDINGS": "off"})
-    async with open_library(by_keyword, folders, wait=True, watch=False) as library:
+    async with open_by_keyword(settings, folders) as library:
         for folder in folders:
             if count := library.overview([folder]).count:
                 yield ok(

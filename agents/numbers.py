@@ -23,6 +23,7 @@ _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])})\b)?|{'|'
 _TO_999 = rf"(?:(?:{_TO_99}|a) hundred(?: (?:and )?{_TO_99})?|{_TO_99})"
 _GROUP = r" (?:thousand|million|billion)\b"
 
+ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988, "S": 1925}  # year zero
 KANJI = "〇一二三四五六七八九十百千"
 NUMBER = (
     rf"(?:{_DIGITS}(?:{_GROUP}|(?:[百千万億]{{1,2}}(?:{_DIGITS})?){{0,5}})"
