@@ -17,6 +17,8 @@ _PROVISO = re.compile(r"ただし|但し|(?:However|Except|Provided|Unless)\b") 
 def abridged(cited: Citation, answer: str) -> str:
     """The sentences that best bear out the answer, on one line. "…" marks what is left out."""
     parts = sentences(plain(cited.quote))
+    if len(parts) == 1:
+        return " ".join(parts[0].split())
     claims = " ".join(claim for claim in sentences(answer) if f"[{cited.number}]" in claim)
     figures = set(figures_in(claims))
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from operator import add
 
 from agents.checks.evidence import evidence_in
@@ -76,6 +77,7 @@ def citation(passage: Passage, number: int, quote: str) -> Citation:
     return Citation(**dict(passage), number=number, quote=quote)
 
 
+@lru_cache(maxsize=512)  # a conclusion is written up to measure it, and again to post it
 def excerpt(text: str, claim: str) -> str:
     """The run of whole sentences, of about QUOTE_CHARS, that best bears out the claim.
 

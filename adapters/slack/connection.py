@@ -35,8 +35,12 @@ class Connection:
 
     async def log_in(self) -> Json:
         """Set `api` and `app`, and return who the bot is."""
-        self._session = ClientSession(timeout=ClientTimeout(total=TIMEOUT), trust_env=True)
-        self._open.push_async_callback(self._session.close)
+        timeout = ClientTimeout(total=TIMEOUT)
+        # trust_env looks the proxy up for each request, in a thread. The API has one address.
+        self._to_api = await self._open.enter_async_context(ClientSession(timeout=timeout))
+        self._elsewhere = await self._open.enter_async_context(
+            ClientSession(timeout=timeout, trust_env=True)
+        )
         self.api = self._api_for(self._credentials.bot_token)
         identity = await _checked(self.api, "auth.test", "SLACK_BOT_TOKEN")
         if not identity.get("bot_id"):
@@ -46,9 +50,9 @@ class Connection:
 
     def _api_for(self, token: str) -> Api:
         url = self._credentials.api_url
-        client = AsyncWebClient(token, url, session=self._session, retry_handlers=[])
-        client.proxy = None  # the SDK's choice ignores NO_PROXY, and the session's does not
-        return Api(client, self._session, self._retry_delay)
+        client = AsyncWebClient(token, url, session=self._to_api, retry_handlers=[])
+        client.proxy = proxy_for(URL(url))  # the SDK's choice ignores NO_PROXY
+        return Api(client, self._elsewhere, self._retry_delay)
 
     def _bolt(self, identity: Json) -> AsyncApp:
         # Left to itself, Bolt asks again with the first event, and drops it if that call fails.

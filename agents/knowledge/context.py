@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from agents.knowledge.passage import Passage
@@ -57,7 +58,7 @@ def _surroundings(hit: Place, shelves: Sequence[Shelf]) -> Iterator[Place]:
         and (piece.article or shelf.pieces[n].section == piece.section)
     )
     yield from ((shelf, n) for n in islice(article, MAX_PIECES))
-    scope = (n for n in span if _SCOPE.search(shelf.pieces[n].section.rpartition(" > ")[2]))
+    scope = (n for n in span if _is_scope(shelf.pieces[n].section))
     yield from ((shelf, n) for n in islice(scope, 2))
 
     if piece.article:
@@ -71,6 +72,11 @@ def _surroundings(hit: Place, shelves: Sequence[Shelf]) -> Iterator[Place]:
             _ANOTHER_TEXT.search(before) or _OF_TITLE.match(after)
         ):
             yield from _article(shelf, span, number)
+
+
+@lru_cache(maxsize=10_000)
+def _is_scope(section: str) -> bool:
+    return bool(_SCOPE.search(section.rpartition(" > ")[2]))
 
 
 def _document_named(

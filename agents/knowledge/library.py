@@ -4,9 +4,11 @@ import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from agents.knowledge.context import gather
 from agents.knowledge.embedders import LOCAL_MODEL
@@ -20,8 +22,13 @@ from agents.language import Language
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 CONTEXT_HITS = 20
 ENOUGH_VECTORS = 0.75  # of the passages: with fewer, those that have one would crowd out the rest
+
+# One thread: a search is many small steps, and more would only take turns at the interpreter.
+_SEARCHER = ThreadPoolExecutor(1, "search")
 
 
 @dataclass(frozen=True)
@@ -66,22 +73,34 @@ class Library:
         self, queries: Sequence[str], folders: Collection[Folder], limit: int = 10
     ) -> list[Hit]:
         """The best passages for these wordings of one question. The first is the asker's own."""
-        ranked = await self._rank(queries, self._shelves(folders), limit)
-        return [Hit(hit.shelf.passage(hit.at), hit.strong) for hit in ranked]
+
+        def hits(ranked: list[Ranked]) -> list[Hit]:
+            return [Hit(hit.shelf.passage(hit.at), hit.strong) for hit in ranked]
+
+        return await self._found(queries, self._shelves(folders), limit, hits)
 
     async def context(
         self, queries: Sequence[str], folders: Collection[Folder], budget: int
     ) -> list[Passage]:
         """What an expert should read, within a budget of characters."""
         shelves = self._shelves(folders)
-        hits = [(hit.shelf, hit.at) for hit in await self._rank(queries, shelves, CONTEXT_HITS)]
-        return await asyncio.to_thread(gather, hits, shelves, budget)
+
+        def passages(ranked: list[Ranked]) -> list[Passage]:
+            return gather([(hit.shelf, hit.at) for hit in ranked], shelves, budget)
+
+        return await self._found(queries, shelves, CONTEXT_HITS, passages)
 
     def _shelves(self, folders: Collection[Folder]) -> list[Shelf]:
         names = {folder.name for folder in folders}
         return [s for name, s in self._indexer.shelves.items() if name in names and s.pieces]
 
-    async def _rank(self, queries: Sequence[str], shelves: list[Shelf], limit: int) -> list[Ranked]:
+    async def _found(
+        self,
+        queries: Sequence[str],
+        shelves: list[Shelf],
+        limit: int,
+        read: Callable[[list[Ranked]], list[T]],
+    ) -> list[T]:
         started = time.monotonic()
         texts = self._glossary.wordings(queries)
         if not (texts and shelves):
@@ -93,8 +112,11 @@ class Library:
             vectors = await self._vectors.of([*texts, *words])
         embedder = self._indexer.embedder
         calibrated = embedder is not None and embedder.name == LOCAL_MODEL
-        hits = await asyncio.to_thread(
-            lambda: rank([Query.of(t, vectors, shelves) for t in texts], shelves, limit, calibrated)
-        )
+
+        def find() -> list[T]:
+            wordings = [Query.of(text, vectors, shelves) for text in texts]
+            return read(rank(wordings, shelves, limit, calibrated))
+
+        hits = await asyncio.get_running_loop().run_in_executor(_SEARCHER, find)
         log.info("tool call: search, %.3f s, %d passages", time.monotonic() - started, len(hits))
         return hits
