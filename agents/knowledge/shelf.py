@@ -6,17 +6,21 @@ Folders share nothing, not even word counts, so a search of some cannot be swaye
 import hashlib
 from bisect import bisect
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.knowledge.embedders import Floats
+from agents.knowledge.embedders import WORKERS, Floats
 from agents.knowledge.entries import TERM, File, Piece, term_key
 from agents.knowledge.folder import Folder
 from agents.knowledge.linking import link_to, with_whole_links
 from agents.knowledge.passage import Passage
 from agents.language import Language
+
+SHARED_FROM = 20_000  # vectors. One core cannot read so many from memory quickly enough
+_CORES = ThreadPoolExecutor(WORKERS, "cosines")
 
 
 class Postings:
@@ -45,7 +49,13 @@ def closeness(rows: Floats, queries: Floats) -> Floats:
 
     Not a matrix product: its BLAS threads go on spinning afterwards, for several times the CPU.
     """
-    return np.asarray(np.vecdot(rows[:, None], queries, order="C"))
+
+    def of(part: Floats) -> Floats:
+        return np.asarray(np.vecdot(part[:, None], queries, order="C"))
+
+    if len(rows) < SHARED_FROM:
+        return of(rows)
+    return np.concatenate(list(_CORES.map(of, np.array_split(rows, WORKERS))))
 
 
 class Vectors:
