@@ -1,11 +1,12 @@
 """What a report may know of a question, and when it may show it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import date
 
 from agents import wording
-from agents.citations import cited_numbers
+from agents.citations import cited_numbers, sentences
 from agents.events import Citation, Conclusion
 from agents.guesswork import sounds_personal
 from bot.report.catalogue import Catalogue
@@ -105,18 +106,24 @@ class Screen:
                 title=without_contacts(cited.title),
                 document=without_contacts(cited.document),
                 section=without_contacts(cited.section),
-                quote=self._anonymous(cited.quote),
+                quote=self._anonymous(cited.quote, _opening_words(cited.quote)),
                 effective=cited.effective,
             )
             for cited in sorted(quoted, key=lambda cited: (cited.document, cited.section))
         )
 
-    def _anonymous(self, text: str) -> str:
+    def _anonymous(self, text: str, ordinary: Set[str] = frozenset()) -> str:
+        known = self._catalogue.house_words | ordinary if ordinary else self._catalogue.house_words
         # Cut last, or half an address would no longer look like one.
-        masked = anonymous(text[: 2 * QUESTION_CHARS], self._catalogue.house_words)
+        masked = anonymous(text[: 2 * QUESTION_CHARS], known)
         if len(text) > 2 * QUESTION_CHARS:
             masked = masked[:-80]
         return masked[:QUESTION_CHARS]
+
+
+def _opening_words(quote: str) -> set[str]:
+    """A rule often opens with a verb, whose capital does not make it a name."""
+    return {word for each in sentences(quote) for word in re.findall("[a-z]+", each.lower())[:1]}
 
 
 def asking_of(exchange: Exchange) -> Asking:

@@ -101,6 +101,13 @@ async def test_a_document_that_was_restricted_afterwards_is_no_longer_named(past
     assert "travel" not in said.lower()
 
 
+async def test_a_quoted_rule_keeps_its_verb_and_loses_a_name(past, report):
+    rule = past.cited(quote="Submit claims to Priya. Settle them monthly.")
+    await past.ask("?", status="answered", citations=[rule], below_law=True)
+    [source] = (await report())["below_law"][0]["sources"]
+    assert source["quote"] == "Submit claims to ■. Settle them monthly."
+
+
 async def test_no_model_prose_and_no_reason_for_a_vote_is_shown(past, everything):
     sources = [past.cited(), past.cited("remote.md", number=2)]
     said = "As you are moving house [1].\n\n**Disagreement:** your house [1][2]."
