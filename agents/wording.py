@@ -52,8 +52,9 @@ ASK_SOMEONE = Phrase(
     en="Please ask your manager or the department in charge.",
 )
 QUOTATIONS = Phrase(
-    ja="以下は回答ではなく、関連する箇所の引用です。",
-    en="What follows is not an answer, but quotations of the closest passages.",
+    ja="以下は回答ではなく、関連する箇所の引用です。条件や例外が前後にないか、原文もご確認ください。",
+    en="What follows is not an answer, but quotations of the closest passages. "
+    "The text around them may add conditions.",
 )
 TROUBLES: dict[Trouble, Phrase] = {
     "no_model": Phrase(ja="AIモデルが設定されていません。", en="No AI model is set up."),

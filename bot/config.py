@@ -1,6 +1,7 @@
 """The shape of sodan.toml."""
 
 import difflib
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +19,7 @@ from agents.model import ModelOptions
 from agents.records import Options
 from agents.team import Limits
 from bot.jobs.options import JobOptions
+from bot.setup.mistake import Mistake
 
 WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://")]
 
@@ -92,24 +94,37 @@ def read_config(path: Path) -> Config:
     except Unreadable as error:
         raise SodanError(f"{path}: {error}") from error
     except tomllib.TOMLDecodeError as error:
-        raise SodanError(
-            f"{path} is not valid TOML: {error}. Use straight quotes, and / in paths."
+        line = re.search(r"at line (\d+)", str(error))
+        raise Mistake(
+            ja=f"{path} の{f' {line[1]} 行目' if line else '末尾'}の書式が誤っています。"
+            "空白と引用符は半角に、パスの区切りは / にしてください。",
+            en=f"{path} is not valid TOML: {error}. "
+            "Use plain spaces, straight quotes, and / in paths.",
         ) from error
     except ValidationError as error:
-        raise SodanError(f"{path}: {_first_mistake(error)}") from error
+        raise _first_mistake(error, path) from error
 
 
-def _first_mistake(error: ValidationError) -> str:
+def _first_mistake(error: ValidationError, path: Path) -> Mistake:
     mistake = error.errors()[0]
     place = ".".join(map(str, mistake["loc"]))
+
+    def told(ja: str, en: str) -> Mistake:
+        return Mistake(ja=f"{path}: {place} {ja}", en=f"{path}: {place} {en}")
+
     if mistake["type"] != "extra_forbidden":
-        return f"{place} is wrong. {mistake['msg']}."
+        return told(f"の値が誤っています（{mistake['msg']}）。", f"is wrong. {mistake['msg']}.")
     schema = Config.model_json_schema()
     known = {key for table in [schema, *schema["$defs"].values()] for key in table["properties"]}
     key = str(mistake["loc"][-1])
     if key in known:
-        return f"{place} is in the wrong table. See docs/settings.md for where it belongs."
-    guesses = difflib.get_close_matches(key.lower(), known, n=1)
-    return f"{place} is not a setting. " + (
-        f"Did you mean {guesses[0]}?" if guesses else "Remove it."
-    )
+        return told(
+            "は書く場所が違います。docs/settings.md で確認してください。",
+            "is in the wrong table. See docs/settings.md for where it belongs.",
+        )
+    if guesses := difflib.get_close_matches(key.lower(), known, n=1):
+        return told(
+            f"という設定はありません。{guesses[0]} の誤りではありませんか。",
+            f"is not a setting. Did you mean {guesses[0]}?",
+        )
+    return told("という設定はありません。削除してください。", "is not a setting. Remove it.")

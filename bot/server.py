@@ -48,6 +48,7 @@ async def serving(
             stack.enter_context(sole_server(settings.home))
         journal = await asyncio.to_thread(Journal, location)
         stack.callback(journal.close)
+        log.info("Starting: reading the documents")
         team = await stack.enter_async_context(open_team(settings, watch=True))
         chat, jobs, metrics = settings.config.chat, settings.config.jobs, Metrics()
         platforms: dict[str, Platform] = {}
@@ -78,7 +79,7 @@ async def serving(
         await stack.enter_async_context(repeating(partial(expire, settings), EXPIRY_INTERVAL))
 
         address = await stack.enter_async_context(_listening(app, host, port))
-        log.info("Serving %s at %s", " and ".join(platforms), address)
+        log.info("Ready for questions in %s. Listening at %s", " and ".join(platforms), address)
         yield address
 
 

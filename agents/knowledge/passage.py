@@ -30,7 +30,8 @@ class Passage(Record):
     def label(self) -> str:
         """The document and its innermost heading, as a person would cite them."""
         page = f"p.{self.page}" if self.page else ""
-        return " ".join(filter(None, [self.title, self.section.rpartition(" > ")[2], page]))
+        parts = dict.fromkeys([self.title, self.section.rpartition(" > ")[2], page])
+        return " ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,10 @@ def forget(user: str) -> None:
     person = unicodedata.normalize("NFKC", user).strip().strip("<@>{}").partition("|")[0]
     gone = run(partial(forget_person, person=person))
     if not any(gone):
-        click.echo(f"No message or rating is stored for {person}. Check that this is their id.")
+        click.echo(
+            f"No message or rating is stored for {person}. Check that this is their id: "
+            "in Slack, choose Copy member ID in their profile."
+        )
         return
     click.echo(
         f"Deleted for {person}: messages {gone.messages}, ratings {gone.ratings}, "

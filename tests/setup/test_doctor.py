@@ -172,3 +172,13 @@ async def test_teams_credentials(diagnosis, microsoft, change, advice):
 async def test_teams_signing_keys(diagnosis, microsoft):
     microsoft.faults["keys"] += [error(403), error(403)]
     assert "no message can be accepted" in await diagnosis(microsoft.environ)
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [('contcat = "HR"', "contact の誤りでは"), ('contact\u3000= "HR"', "2 行目の書式")],
+)
+async def test_a_typing_error_is_explained_in_japanese(sodan, tmp_path, written, advice):
+    (tmp_path / "typed.toml").write_text(f"[experts.rules]\n{written}\n", "utf-8")
+    environ = {"SODAN_CONFIG": str(tmp_path / "typed.toml")}
+    assert advice in (await sodan("doctor", "--language", "ja", environ=environ)).output

@@ -2,9 +2,6 @@
 
 import os
 from collections.abc import AsyncIterator
-from tomllib import TOMLDecodeError
-
-from pydantic import ValidationError
 
 from agents.errors import SodanError
 from bot.settings import Settings
@@ -63,11 +60,5 @@ def _env_file() -> list[Finding]:
 def unloadable(error: SodanError) -> Finding:
     if isinstance(error, Mistake):
         return broken(ja=error.ja, en=error.en)
-    if isinstance(error.__cause__, TOMLDecodeError):
-        ja = "sodan.toml の書式が誤っています。引用符は半角に、パスの区切りは / にしてください。"
-    elif isinstance(error.__cause__, ValidationError):
-        place = ".".join(map(str, error.__cause__.errors()[0]["loc"]))
-        ja = f"sodan.toml の {place} が誤っています。綴り、値、書く場所を確認してください。"
-    else:
-        ja = "設定に誤りがあります。次の項目を sodan.toml か .env で直してください。"
+    ja = "設定に誤りがあります。次の項目を sodan.toml か .env で直してください。"
     return refused(error, ja=ja)
