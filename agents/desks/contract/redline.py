@@ -23,7 +23,7 @@ _PART = "This is part {} of {}. Others review the rest, so add no clause for bei
 _RECONCILE = (
     "The contract was reviewed in parts. Reconcile their edits: withdraw duplicates, and replace "
     "those that contradict another edit or clause. Leave the rest alone. No part has: {}. Add "
-    "those of these clauses that we need."
+    "those of these clauses that we need, unless an edit already does."
 )
 _REVISE = "Change the edits as the employee asks in the question, and no others."
 
