@@ -26,4 +26,5 @@ class Post:
     citations: tuple[Citation, ...] = ()
     buttons: tuple[Button, ...] = ()
     generated: bool = False  # a model wrote it
+    interim: bool = False  # an edit will replace it, so a busy platform may leave it out
     file: File | None = None  # a post with a file shows that alone

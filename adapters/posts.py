@@ -45,7 +45,10 @@ def conclusion_post(event: Conclusion) -> Post:
 
 
 def progress_post(events: Sequence[Event]) -> Post:
-    return Post("progress", events[-1].language, _progress(events))
+    last = events[-1]
+    return Post(
+        "progress", last.language, _progress(events), interim=not isinstance(last, Conclusion)
+    )
 
 
 def _progress(events: Sequence[Event]) -> str:

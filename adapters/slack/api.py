@@ -3,13 +3,15 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from aiohttp import ClientError, ClientSession
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from adapters.slack.edits import Edits
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +50,7 @@ class Api:
     client: AsyncWebClient  # with no retry handlers: the SDK's own would post twice
     session: ClientSession
     retry_delay: float
+    edits: Edits = field(default_factory=Edits)
 
     async def call(
         self,

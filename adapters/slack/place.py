@@ -44,6 +44,8 @@ class SlackPlace:
             return await self._show(post, tag, parts)
 
     async def edit(self, message_id: str, post: Post) -> None:
+        if post.interim and self.api.edits.scarce:
+            return
         with self._while_wanted():
             await self._show(post, message_id, message_id.split())
 
@@ -106,6 +108,7 @@ class SlackPlace:
         return str(posted["ts"])
 
     async def _update(self, ts: str, message: Message) -> str:
+        self.api.edits.count_one()
         await self.api.call("chat.update", self._content(message, TEXT_BYTES) | {"ts": ts})
         return ts
 

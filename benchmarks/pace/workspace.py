@@ -63,7 +63,7 @@ class Workspace(FakeSlack):
         return spent.user + spent.system + spent.children_user + spent.children_system
 
     def _wait(self, method, arguments):
-        """Only the limit on posts to a channel applies, so that every edit is made and paid for."""
+        """Only the limit on posts to a channel applies: the others would time Slack, not Sodan."""
         return super()._wait(method, arguments) if method == "chat.postMessage" else 0
 
     def _chat_postmessage(self, arguments):

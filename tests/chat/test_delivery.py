@@ -1,5 +1,6 @@
 """Events in, posts out: the same streams on both platforms, with no server in between."""
 
+import asyncio
 from contextlib import closing
 
 import pytest
@@ -100,6 +101,22 @@ def run(chat, journal):
 async def test_a_lone_reply_becomes_the_conclusion_and_stays_so(run):
     for _ in range(2):
         assert await run(*LONE) == [("Rules ✓ 0.0 s", False), CONCLUDED]
+
+
+@pytest.mark.parametrize("chat", ["slack"], indirect=True)
+async def test_progress_leaves_slack_enough_edits_for_the_conclusion(chat, journal):
+    async def a_long_job():
+        for event in (STARTED, *[PLAN] * 60, *LONE[2:]):
+            yield event
+            await asyncio.sleep(0.02)
+
+    chat.fake.second = 1  # so Slack's limit of 50 edits holds for a real minute
+    thread = Thread(JOB.id, chat.place, journal)
+    async with asyncio.timeout(30):
+        await deliver(a_long_job(), thread, ChatOptions(progress_interval=0), lambda *_: ())
+
+    assert [text for text, _ in chat.seen()] == ["Rules ✓ 0.0 s", "Conclusion\n3 days"]
+    assert sum(method == "chat.update" for method, _ in chat.fake.calls) <= 22
 
 
 async def test_a_lone_reply_that_was_never_posted_still_concludes(chat, run):
