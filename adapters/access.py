@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from adapters import wording
-from adapters.job import Directory, Job
+from adapters.job import Directory, Job, Unconfirmed
 from agents.knowledge.folder import Audience
 from agents.language import Phrase
 
@@ -27,7 +27,7 @@ class Access:
         if self.allow_outsiders and not ids:
             return company_wide
         outsider, joined = await asyncio.gather(
-            directory.is_outsider(job), directory.groups_of(job, frozenset(ids.values()))
+            self._is_outsider(job, directory), directory.groups_of(job, frozenset(ids.values()))
         )
         if outsider is False:
             groups = frozenset(written for written, id in ids.items() if id in joined)
@@ -36,6 +36,14 @@ class Access:
             return company_wide
         # Someone unknown may be a guest, and a leak is worse than having to ask again.
         return Refusal(wording.MEMBERS_ONLY if outsider else wording.NOT_CONFIRMED)
+
+    async def _is_outsider(self, job: Job, directory: Directory) -> bool | None:
+        try:
+            return await directory.is_outsider(job)
+        except Unconfirmed:
+            if self.allow_outsiders:
+                return None
+            raise
 
     def _group_ids(self, directory: Directory) -> dict[str, str]:
         return {written: id for written in self.groups if (id := directory.group_id(written))}

@@ -77,6 +77,10 @@ class Gone(Exception):
     """The question was deleted or the bot removed. Nobody is waiting, so the job stops quietly."""
 
 
+class Unconfirmed(Exception):
+    """The platform is too busy, or down, to say who the asker is. The job is tried again."""
+
+
 class Store(Protocol):
     async def job(self, job_id: str) -> Job | None: ...
 
@@ -104,7 +108,10 @@ class Directory(Protocol):
         """A group from the settings, as this platform spells it. None if it is not one of its."""
 
     async def is_outsider(self, job: Job) -> bool | None:
-        """True for a guest or someone from another organisation. None if it cannot be told."""
+        """True for a guest or someone from another organisation. None if it cannot be told.
+
+        Raises Unconfirmed if a later try may tell.
+        """
 
     async def groups_of(self, job: Job, among: frozenset[str]) -> frozenset[str]:
         """Those that the asker is known to be in."""

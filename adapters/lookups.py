@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from adapters.delivery import ChatOptions
+from adapters.job import Unconfirmed
 
 log = logging.getLogger(__name__)
 
@@ -32,31 +33,43 @@ class Lookups(Generic[T]):
     def __init__(self, consequence: str, options: ChatOptions) -> None:
         self._consequence = consequence
         self._options = options
-        self._kept: OrderedDict[str, tuple[float, T | None]] = OrderedDict()  # expiry, answer
-        self._in_flight: dict[str, asyncio.Task[T | None]] = {}
+        self._kept: OrderedDict[str, tuple[float, T | Unknown]] = OrderedDict()  # expiry, answer
+        self._in_flight: dict[str, asyncio.Task[T | Unknown]] = {}
         self._logged: dict[str, str] = {}  # reason: the key that last failed for it
 
     async def get(self, key: str, fetch: Fetch[T]) -> T | None:
         """None if it cannot be established. An expired answer is never used in its place."""
-        if key in self._kept and time.monotonic() < self._kept[key][0]:
-            return self._kept[key][1]
-        if key not in self._in_flight:
-            self._in_flight[key] = asyncio.create_task(self._refresh(key, fetch))
-        return await asyncio.shield(self._in_flight[key])  # others may be waiting for it too
+        answer = await self._answer(key, fetch)
+        return None if isinstance(answer, Unknown) else answer
+
+    async def require(self, key: str, fetch: Fetch[T]) -> T | None:
+        """As `get`, but raises Unconfirmed if the failure may pass."""
+        answer = await self._answer(key, fetch)
+        if isinstance(answer, Unknown) and answer.passing:
+            raise Unconfirmed(str(answer))
+        return None if isinstance(answer, Unknown) else answer
 
     async def close(self) -> None:
         for task in self._in_flight.values():
             task.cancel()
         await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
 
-    async def _refresh(self, key: str, fetch: Fetch[T]) -> T | None:
+    async def _answer(self, key: str, fetch: Fetch[T]) -> T | Unknown:
+        if key in self._kept and time.monotonic() < self._kept[key][0]:
+            return self._kept[key][1]
+        if key not in self._in_flight:
+            self._in_flight[key] = asyncio.create_task(self._refresh(key, fetch))
+        return await asyncio.shield(self._in_flight[key])  # others may be waiting for it too
+
+    async def _refresh(self, key: str, fetch: Fetch[T]) -> T | Unknown:
         asked, interval = time.monotonic(), self._options.access_interval
-        answer: T | None = None
+        answer: T | Unknown
         try:
             answer = await self._ask(fetch)
             expiry = asked + interval
             self._logged = {why: other for why, other in self._logged.items() if other != key}
         except Unknown as reason:
+            answer = Unknown(str(reason), reason.passing)  # kept without its traceback
             expiry = time.monotonic() + interval * FAILURE_SHARE
             if str(reason) not in self._logged:
                 log.warning("%s: %s. See docs/access.md.", self._consequence, reason)
@@ -80,6 +93,6 @@ class Lookups(Generic[T]):
                 await asyncio.sleep(self._options.retry_delay)
                 return await fetch()
         except TimeoutError:
-            raise Unknown("no answer came within access_timeout") from None
+            raise Unknown("no answer came within access_timeout", passing=True) from None
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise Unknown(f"the answer could not be read ({type(error).__name__})") from error

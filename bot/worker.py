@@ -32,10 +32,6 @@ class ForTheDesks(Exception):
     """The job is long work on a document, which must not keep a worker from questions."""
 
 
-class Unconfirmed(Exception):
-    """The platform cannot say now who the asker is. An answer that has begun waits until it can."""
-
-
 @dataclass(frozen=True)
 class Worker:
     team: Team
@@ -115,8 +111,6 @@ class Worker:
         job = job.model_copy(update={"locale": question.language})  # for its files' errors
         audience = await self.access.decide(job, platform.directory)
         if isinstance(audience, Refusal):
-            if done and audience.reason == wording.NOT_CONFIRMED:
-                raise Unconfirmed
             yield ended(question.language, "refused", audience.reason(question.language))
             return
         if around := await platform.surroundings(job):

@@ -26,7 +26,7 @@ class Workspace:
         return group if _GROUP_ID.fullmatch(group) else None
 
     async def is_outsider(self, job: Job) -> bool | None:
-        return await self.is_outside(job.user)
+        return await self._outsiders.require(job.user, partial(self._fetch_outsider, job.user))
 
     async def is_outside(self, user: str) -> bool | None:
         return await self._outsiders.get(user, partial(self._fetch_outsider, user))

@@ -33,7 +33,7 @@ class Tenant:
         return guid(written)
 
     async def is_outsider(self, job: Job) -> bool | None:
-        return await self._outsiders.get(job.user, partial(self._fetch_outsider, job.address))
+        return await self._outsiders.require(job.user, partial(self._fetch_outsider, job.address))
 
     async def groups_of(self, job: Job, among: frozenset[str]) -> frozenset[str]:
         if not among or not (user := guid(job.user)):

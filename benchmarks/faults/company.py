@@ -119,6 +119,7 @@ class Company:
             }
             if any(faults.values()):
                 print(question.ts, faults, "posted:", dict(keys), "stored:", *events, flush=True)
+                print("  last shown:", [post.shown[:80] for post in posts[-1:]], flush=True)
             counts.update(faults)
             counts["from the cache"] += "plan" in events and not progress
             counts[conclusion.status if conclusion else "unconcluded"] += 1

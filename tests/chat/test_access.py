@@ -53,6 +53,9 @@ class InSlack:
     def break_people(self, times):
         self.fake.fail("users.info", *[503] * times)
 
+    def deny_people(self):
+        self.fake.scopes.remove("users:read")
+
     @property
     def groups_asked(self):
         return [sent["usergroup"] for _, sent in self.fake.calls if "usergroup" in sent]
@@ -97,6 +100,9 @@ class InTeams:
     def break_people(self, times):
         self.fake.faults["roster"] += [teams.error(503) for _ in range(times)]
 
+    def deny_people(self):
+        self.fake.faults["roster"].append(teams.error(403))
+
     @property
     def groups_asked(self):
         return [group for asked in self.fake.group_checks for group in asked]
@@ -120,10 +126,12 @@ def start(office, serve, model, docs):
 
     model.default = also_hr
 
-    async def start(groups=None, **chat):
+    async def start(groups=None, retries=0, **chat):
         folder = {"path": "docs/hr", "groups": groups or [SLACK_HR.lower(), ENTRA_HR.upper()]}
         hr = {"title": "Remuneration", "description": "Remuneration", "docs": [folder]}
-        office.fake.bot = await serve(office.environ | model.environ, experts={"hr": hr}, chat=chat)
+        office.fake.bot = await serve(
+            office.environ | model.environ, experts={"hr": hr}, chat=chat, jobs={"retries": retries}
+        )
 
     return start
 
@@ -228,13 +236,18 @@ async def test_allowed_outsiders_get_company_wide_documents_only(office, start, 
     assert "週3日" in await office.ask(REMOTE, where="shared")
 
 
-async def test_someone_who_may_be_a_guest_is_asked_to_try_again(office, start, model):
-    await start(access_interval=0)
-    office.break_people(times=3)
+async def test_someone_who_may_be_a_guest_is_refused(office, start, model):
+    await start()
+    office.deny_people()
 
     assert "could not confirm" in await office.ask(BONUS)
     assert not model.calls
-    assert "9,900" in await office.ask(BONUS)  # one failure is ridden out
+
+
+async def test_a_question_outlasts_a_look_up_that_fails_for_a_while(office, start):
+    await start(retries=2, access_interval=0)
+    office.break_people(times=5)
+    assert "9,900" in await office.ask(BONUS)
 
 
 async def test_where_outsiders_are_allowed_the_unknown_count_as_such(office, start, leaks):
