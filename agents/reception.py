@@ -1,31 +1,15 @@
 """Messages that are settled at the door, with no expert and no desk."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
 from agents import wording
+from agents.courtesies import courtesy_in, letters_of
 from agents.desks.text import literal
-from agents.events import Conclusion, Courtesy, Event, Notice, Plan, Status
-from agents.language import Language, Phrase
+from agents.events import Conclusion, Event, Notice, Plan, Status
+from agents.language import Language
 from agents.question import Question
 from agents.team import Team
-
-_COURTESIES: dict[Courtesy, tuple[str, Phrase]] = {
-    "help": (r"|help|ヘルプ|使い方|hi|hello|こんにちは", wording.HELP),
-    "reset": (r"reset|リセット", wording.RESET),
-    "thanks": (
-        r"((ok(ay)?|great|perfect|gotit|many|thanks?(you)?|thx|(so|very)much|alot|understood)"
-        r"|(どうも|ありがとう?|有難う|助かりま(した|す)|なるほど|ございま(す|した))"
-        r"|(了解|承知|わかりま|分かりま)(です|(いた)?しました|した)?){1,6}",
-        wording.THANKS,
-    ),
-}
-_EMOJI = re.compile(r":[a-z+-][\w+-]{0,40}:|[\U0001f300-\U0001faff\u2600-\u27bf]")
-_GLAD = re.compile(
-    r"[👍🙏👌🙇🙌👏😊❤✅]|:(\+1|thumbsup|pray|ok_hand|(\w+-)?bow\w*|clap|blush|heart):"
-)
 
 
 def settled_at_once(question: Question, team: Team, done: Iterable[Event]) -> Conclusion | None:
@@ -81,12 +65,10 @@ def _still_valid(event: Event, visible: set[str], team: Team) -> bool:
 
 
 def _courtesy(question: Question) -> Conclusion | None:
-    text = unicodedata.normalize("NFKC", question.text).casefold()
-    letters = re.sub(r"[\W_]", "", _EMOJI.sub("", text)) or ("thanks" if _GLAD.search(text) else "")
-    for courtesy, (pattern, phrase) in _COURTESIES.items():
-        if re.fullmatch(pattern, letters):
-            # With no words to tell the language by, speak both.
-            unknown = not letters and not question.history
-            text = f"{phrase.ja}\n\n{phrase.en}" if unknown else phrase(question.language)
-            return ended(question.language, "clarify", text, courtesy=courtesy)
-    return None
+    if not (courtesy := courtesy_in(question.text)):
+        return None
+    phrase = {"help": wording.HELP, "reset": wording.RESET, "thanks": wording.THANKS}[courtesy]
+    # With no words to tell the language by, speak both.
+    unknown = courtesy == "help" and not (letters_of(question.text) or question.history)
+    text = f"{phrase.ja}\n\n{phrase.en}" if unknown else phrase(question.language)
+    return ended(question.language, "clarify", text, courtesy=courtesy)
