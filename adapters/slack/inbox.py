@@ -15,7 +15,7 @@ from adapters.slack.conversations import channel_info
 from adapters.slack.files import upload_from
 from adapters.slack.people import full_name, language_for, names_of
 from adapters.slack.place import SlackPlace
-from adapters.slack.talk import Talk, by_a_person
+from adapters.slack.talk import Talk, by_a_person, forwarded_in
 from adapters.slack.text import as_typed, mentioned, quoted
 from adapters.thread import Thread, withdraw
 from agents.guesswork import sounds_personal
@@ -54,7 +54,8 @@ class Inbox:
         called = direct or self.talk.bot in mentioned(text)
         if not (called or (thread_ts != ts and await self.talk.follows_up(event, conversation))):
             return
-        fetching = asyncio.gather(*(upload_from(self.api, file) for file in event.get("files", [])))
+        files = [file for each in (event, *forwarded_in(event)) for file in each.get("files", [])]
+        fetching = asyncio.gather(*(upload_from(self.api, file) for file in files))
         (typed, names), uploads, closed = await asyncio.gather(
             self._typed(text), fetching, self._is_closed(event)
         )
@@ -71,6 +72,7 @@ class Inbox:
             closed=closed,
             mentions=names,
             uploads=tuple(uploads),
+            quoted=self.talk.quoted_in(event),
             locale="en" if has_words(typed) else await language_for(self.api, user),
         )
         await self.submit(job)

@@ -68,7 +68,8 @@ class Slack:
         return Thread(job.id, await self._place(job), self._store)
 
     async def surroundings(self, job: Job) -> Overheard | None:
-        return await self._inbox.talk.before(job)
+        """A message that the asker forwarded says better than the thread what is meant."""
+        return job.quoted or await self._inbox.talk.before(job)
 
     async def download(self, job: Job, upload: Upload, max_bytes: int) -> bytes:
         return await files.download(self._api, upload, max_bytes, job.language)

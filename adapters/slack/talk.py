@@ -9,6 +9,7 @@ from adapters.slack.api import QUICK_SECONDS, Api, Json, SlackError
 from adapters.slack.conversations import messages_in
 from adapters.slack.people import names_of
 from adapters.slack.text import addresses_someone, as_typed, mentioned
+from agents.courtesies import letters_of
 
 log = logging.getLogger(__name__)
 
@@ -16,12 +17,18 @@ MAX_MESSAGES = 12  # the thread's first, and its latest
 MESSAGE_CHARS = 1000
 MAX_CHARS = 3000
 READ_SECONDS = 5
+JOINED = "joined"  # recorded as a post is: the first message since a question that was to a person
 _SPOKEN = (None, "file_share", "thread_broadcast")  # other subtypes are edits, joins and the like
 
 
 def by_a_person(message: Json) -> bool:
     human = not message.get("bot_id") and message.get("user") not in (None, "USLACKBOT")
     return human and message.get("subtype") in _SPOKEN
+
+
+def forwarded_in(message: Json) -> list[Json]:
+    attachments = message.get("attachments") or []
+    return [each for each in attachments if each.get("is_share") or each.get("is_msg_unfurl")]
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,28 @@ class Talk:
     async def follows_up(self, message: Json, conversation: str) -> bool:
         """Whether the last asker is still talking to Sodan, with nobody else drawn in since."""
         last = await self.store.last_job(conversation)
-        if not last or last.user != message["user"] or addresses_someone(message):
+        if not last:
             return False
+        asked, ts = last.address.get("ts", ""), message["ts"]
+        _, joined = await self.store.claim_post(last.id, JOINED)
+        if last.user != message["user"] or addresses_someone(message):
+            if asked < ts:
+                await self.store.record_message(last.id, JOINED, ts)
+            return False
+        if (joined and joined < ts) or not (
+            letters_of(message.get("text", "")) or "files" in message
+        ):
+            return False
+        # People may also have spoken while Sodan was down.
         said = await self._said(message["channel"], message["thread_ts"], QUICK_SECONDS)
-        since = [m for m in said if last.address.get("ts", "") < m["ts"] < message["ts"]]
+        since = [m for m in said if asked < m["ts"] < ts]
         return not any(m["user"] != last.user or addresses_someone(m) for m in since)
+
+    def quoted_in(self, message: Json) -> Overheard | None:
+        shares = [share for share in forwarded_in(message) if share.get("text")]
+        text = "\n".join(as_typed(share["text"], self.bot, {}) for share in shares)
+        authors = frozenset(share["author_id"] for share in shares if share.get("author_id"))
+        return Overheard(text=text[:MAX_CHARS], people=authors) if text else None
 
     async def before(self, job: Job) -> Overheard | None:
         """What people had said to each other. Questions to Sodan are in its history already."""

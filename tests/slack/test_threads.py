@@ -29,6 +29,37 @@ async def test_the_asker_needs_no_mention_until_someone_else_joins_in(slack, mod
     assert not slack.replies(aside)
 
 
+async def test_it_keeps_out_even_if_the_thread_cannot_be_read(slack, idle):
+    root = await slack.mention("help")
+    await idle()
+    slack.fail("conversations.replies", *["missing_scope"] * 2)
+    follow_up = await slack.say("reset", thread=root)
+    await idle()
+    aside = await slack.say("私は週2日にしています", BOB, thread=root)
+    await slack.say("そうなんですね、なぜですか?", thread=root)
+    await idle()
+    assert (len(slack.replies(follow_up)), slack.replies(aside)) == (1, [])
+
+
+async def test_an_emoji_in_a_thread_asks_nothing(slack, idle):
+    root = await slack.mention("help")
+    await idle()
+    eyes = await slack.say(":eyes:", thread=root)
+    await idle()
+    assert not slack.replies(eyes)
+
+
+async def test_a_forwarded_message_is_read_with_its_files(slack, model):
+    question = slack.write("これ合ってる?", channel=slack.dm_channel())
+    picture = slack.file("seats.png", b"\x89PNG")
+    share = {"is_share": True, "author_id": BOB, "text": "リモートは週5日まで", "files": [picture]}
+    await slack.event(slack.event_for(question, attachments=[share, {"text": "A link's preview"}]))
+
+    assert "seats.png" in transcript(await slack.answered(question))
+    [prompt] = plans(model)
+    assert ("週5日" in prompt, "preview" in prompt) == (True, False)
+
+
 @pytest.mark.parametrize("called", [f"<@{BOB}>", "<!here>"])
 async def test_an_asker_who_turns_to_someone_else_is_left_to_it(slack, idle, called):
     root = await slack.mention("help")
