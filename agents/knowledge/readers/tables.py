@@ -2,6 +2,8 @@
 
 import re
 
+from agents.knowledge.readers.tiers import joined
+
 _NUMBER = re.compile(r"[-+¥￥$]?\d[\d,./:-]*[%円]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 LONGEST_LABEL = 80
@@ -13,6 +15,11 @@ def table_lines(rows: list[list[str]], header: bool | None) -> list[str]:
         header = None
     rows = _trimmed(rows)
     count = 0 if header is False else _title_rows(rows)
+    if header is not False:
+        for at in range(max(count - 1, 0), min(count + 1, len(rows) - 2)):
+            if both := joined(*rows[at : at + 3]):  # a sparse upper row looks like a title
+                rows[at : at + 2], count, header = [both], at, True
+                break
     titles = [" ".join(dict.fromkeys(filter(None, row))) for row in rows[:count]]
     rows = _trimmed(rows[count:])
     lines = [_line(row) for row in rows]
