@@ -82,6 +82,20 @@ def test_automatic_numbers_make_chapters_articles_and_items():
 
 
 @pytest.mark.parametrize(
+    ("between", "last"),
+    [
+        (p("<w:r/>", listed(1) + "<w:sectPr/>"), "第2条"),
+        (p("本文。", listed(1) + "<w:sectPr/>"), "第3条"),
+        (p("<w:r/>", listed(1)), "第3条"),
+    ],
+    ids=["break alone", "break after text", "empty paragraph"],
+)
+def test_a_section_break_alone_takes_no_number(between, last):
+    document = word(p("始め。", listed(1)), between, p("終わり。", listed(1)), numbering=RULES)
+    assert document.sections[-1].headings == (last,)
+
+
+@pytest.mark.parametrize(
     ("number", "kind", "expected"),
     [
         (12, "decimalFullWidth", "１２"),

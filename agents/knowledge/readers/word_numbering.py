@@ -49,7 +49,7 @@ class Numbering:
     def advance(self, paragraph: Element) -> Number | None:
         """Counts the paragraph and returns its number, as if tracked changes were accepted."""
         listed = self._lists.get(self._styles.of_paragraph(paragraph, "pPr/numPr/numId"))
-        if listed is None or is_removed(paragraph, "pPr/rPr"):
+        if listed is None or is_removed(paragraph, "pPr/rPr") or _is_section_break(paragraph):
             return None
         depth = self._depth_in(listed, paragraph)
         if (level := listed.levels.get(depth)) is None:
@@ -88,6 +88,12 @@ class Numbering:
             elif other > depth and depth < int(setting(level, "lvlRestart") or other):
                 counts.pop(other, None)
         return counts
+
+
+def _is_section_break(paragraph: Element) -> bool:
+    """A break on a line of its own keeps the style beside it, but is given no number."""
+    content = paragraph.iter(W + "t", W + "drawing", W + "pict")
+    return setting(paragraph, "pPr/sectPr") is not None and next(content, None) is None
 
 
 def _depth(level: Element) -> int:
