@@ -51,6 +51,7 @@ class _Tracker:
         taken = (element.get(W + "id", "") for element in root.iter(W + "*"))
         self._ids = count(max(map(int, filter(str.isdecimal, taken)), default=0) + 1000)
         self._styles, self._author = styles, author
+        self._added: set[Element] = set()
         self._date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
     def change(self, paragraph: Element, change: Change) -> list[Element]:
@@ -77,21 +78,30 @@ class _Tracker:
         insertion = self._insertion(text, None if longest is None else parent_of(longest))
         old: Any = after
         new: Any = _element("p")
-        look = _without(old.get_or_add_pPr(), "rPr", "sectPr", "pPrChange")
+        look = _look(old)
         new.extend([_without(look, "numPr", "pageBreakBefore"), insertion])
         if self._styles.of_paragraph(new, "pPr/numPr/numId"):
             new.pPr.get_or_add_numPr().get_or_add_numId().val = 0
-        # The last mark of a cell or a document cannot be rejected. So there, as when one types,
-        # the old paragraph gets the inserted mark, and the new one gets the old mark.
-        if _next_paragraph(after) is None and not old.pPr.xpath("w:sectPr | w:pPrChange"):
-            for mark in old.pPr.findall(W + "rPr"):
-                old.pPr.append(_without(mark, "ins", "del", "moveFrom", "moveTo", "rPrChange"))
+        if old.get_or_add_pPr().find(W + "pPrChange") is None:
+            # As when one types: the old paragraph gets the inserted mark, and the new one the old
+            # mark, restyled. Rejecting joins the two. Word then keeps the look of the second and
+            # LibreOffice that of the first, so both must have the old one.
+            for mark in old.pPr.xpath("w:rPr | w:sectPr"):
                 new.pPr.append(mark)
-            new.pPr.append(restyled := self._mark("pPrChange"))
-            restyled.append(look)
+            if (mark := new.pPr.find(W + "rPr")) is not None:
+                old.pPr.append(_without(mark, "ins", "del", "moveFrom", "moveTo", "rPrChange"))
             self._mark_as_inserted(old.pPr)
+            self._mark_as_restyled(new.pPr, look)
         else:
+            # A mark holds one change of format, and this one has somebody else's. So the new
+            # paragraph gets the inserted mark, and joins the next when rejected.
             self._mark_as_inserted(new.pPr)
+            following = _next_paragraph(after)
+            while following is not None and following in self._added:
+                following = _next_paragraph(following)
+            if following is not None:
+                self._mark_as_restyled(new.pPr, _look(following))
+        self._added.add(new)
         after.addnext(new)
         return insertion
 
@@ -99,6 +109,10 @@ class _Tracker:
         if (of_mark := properties.find(W + "rPr")) is None:
             properties.append(of_mark := _element("rPr"))
         of_mark.insert(0, self._mark("ins"))
+
+    def _mark_as_restyled(self, properties: Element, former: Element) -> None:
+        properties.append(change := self._mark("pPrChange"))
+        change.append(former)
 
     def _mark(self, tag: str) -> Element:
         return _element(tag, id=str(next(self._ids)), author=self._author, date=self._date)
@@ -200,6 +214,12 @@ def _outermost(element: Element) -> Element:
 def _next_paragraph(paragraph: Element) -> Element | None:
     following = next(paragraph.itersiblings(W + "p", W + "tbl", W + "sdt"), None)
     return following if following is not None and following.tag == W + "p" else None
+
+
+def _look(paragraph: Element) -> Element:
+    """A copy of its properties, as a change of format records them."""
+    own = paragraph.find(W + "pPr")
+    return _element("pPr") if own is None else _without(own, "rPr", "sectPr", "pPrChange")
 
 
 def _without(properties: Element, *tags: str) -> Element:

@@ -73,6 +73,25 @@ def negotiated():
     return saved(document)
 
 
+def sectioned():
+    """A numbered clause in each kind of place that a new one can follow."""
+    theirs = 'w:author="Their Counsel" w:date="2026-01-05T00:00:00Z"'
+    document = docx.Document()
+    for name, more in {
+        "Plain": "",
+        "Break": "<w:sectPr/>",
+        "Inserted": f'<w:rPr><w:ins w:id="1" {theirs}/><w:b/></w:rPr>',
+        "Restyled": f'<w:jc w:val="right"/><w:pPrChange w:id="2" {theirs}><w:pPr/></w:pPrChange>',
+    }.items():
+        clause = document.add_paragraph(f"{name} clause.", "List Number")
+        clause._p.pPr.extend(parse_xml(f"<w:pPr {nsdecls('w')}>{more}</w:pPr>"))
+        document.add_heading(f"After {name}")
+    document.add_paragraph("Before a table.", "List Number")
+    document.add_table(1, 1).cell(0, 0).text = "In a cell."
+    document.add_paragraph("The last.", "List Number")
+    return saved(document)
+
+
 def opened(data, name="contract.docx"):
     return load(Attachment(name, data), 600_000)
 
@@ -114,7 +133,7 @@ def rejected(data, author=US):
 
     for change in ours("pPrChange"):
         properties = change.getparent()
-        properties[:] = [*change[0], *properties.findall(W + "rPr")]
+        properties[:] = [*change[0], *properties.iterchildren(W + "rPr", W + "sectPr")]
     for insertion in ours("ins"):
         parent = insertion.getparent()
         parent.remove(insertion)

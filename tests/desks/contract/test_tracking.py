@@ -18,6 +18,7 @@ from tests.desks.contract.contracts import (
     opened,
     parts_of,
     rejected,
+    sectioned,
     word,
 )
 from tests.support import SHARED, needs_shared
@@ -78,7 +79,7 @@ def check_random_edits(contract, seed):
     return len(edits)
 
 
-@pytest.mark.parametrize("make", [negotiated, lambda: word(JAPANESE)])
+@pytest.mark.parametrize("make", [negotiated, sectioned, lambda: word(JAPANESE)])
 def test_rejecting_gives_the_original_and_accepting_the_intended_text(make):
     contract = opened(make())
     assert sum(check_random_edits(contract, seed) for seed in range(8)) > 25
@@ -92,6 +93,25 @@ def test_the_same_holds_for_real_contracts(path):
 
 def redlined(contract, *edits):
     return with_tracked_changes(contract.docx, [place(e, contract.paragraphs) for e in edits], US)
+
+
+@pytest.mark.parametrize("after", ["Plain", "Break", "Inserted", "Restyled"])
+def test_paragraphs_that_rejecting_joins_have_one_look(after):
+    """Word keeps the look of the last of them, and LibreOffice that of the first."""
+    contract = opened(sectioned())
+    [clause] = [p for p in contract.paragraphs if p.text == f"{after} clause."]
+    result = redlined(contract, an_edit("", "New.\nNewer.", clause.id))
+
+    def look(paragraph):
+        former = paragraph.find(f"{W}pPr/{W}pPrChange[@{W}author='{US}']/{W}pPr")
+        properties = paragraph.find(W + "pPr") if former is None else former
+        return [(e.tag, e.values()) for e in properties if e.tag not in (W + "rPr", W + "sectPr")]
+
+    marks = body_of(result).findall(f".//{W}rPr/{W}ins[@{W}author='{US}']")
+    joined = [next(mark.iterancestors(W + "p")) for mark in marks]
+    assert len(joined) == 2
+    assert [look(each) for each in joined] == [look(each.getnext()) for each in joined]
+    assert appearance(rejected(result)) == appearance(body_of(contract.docx))
 
 
 def test_a_comment_is_anchored_to_its_change_and_the_reason_is_nowhere():
