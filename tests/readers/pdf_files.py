@@ -12,7 +12,7 @@ def rule(x0, top0, x1, top1):
     return f"{x0} {800 - top0} m {x1} {800 - top1} l S"
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", annotations=""):
     """Each page is a list of the things drawn on it."""
     fonts = " ".join(
         f"/{direction} << /Type /Font /Subtype /Type0 /Encoding /UniJIS-UCS2-{direction} "
@@ -26,7 +26,7 @@ def pdf(*pages, trailer=""):
     for content in map("\n".join, pages):
         objects += [
             f"<< /Type /Page /MediaBox [0 0 600 800] /Contents {len(objects) + 2} 0 R "
-            f"/Resources << /Font << {fonts} >> >> >>",
+            f"/Annots [{annotations}] /Resources << /Font << {fonts} >> >> >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
         ]
     body, index = "%PDF-1.4\n", f"xref\n1 {len(objects)}\n"

@@ -77,6 +77,52 @@ def test_a_table_without_rules_keeps_values_under_their_headers():
     assert lines(read_pdf(pdf(page)))[-2:] == ["| 国内 |  | 9000 |", "| 海外 | 5000 |  |"]
 
 
+def ruled_across(*tops):
+    return [rule(50, top, 550, top) for top in tops]
+
+
+def test_a_label_centred_in_its_row_stays_out_of_the_sentence_beside_it():
+    page = [text(200, 80, "[ ]"), text(250, 80, "前頁の続き。")]
+    page += [text(200, 120, "[ ]"), text(250, 120, "検収の日から"), text(250, 135, "三十日以内に")]
+    page += [text(250, 150, "支払う。"), text(55, 135, "支払")]
+    page += [text(55, 180, "期間"), text(250, 180, "一年")]
+    found = lines(read_pdf(pdf(page + ruled_across(65, 100, 160, 190))))
+    assert found[1] == "| 支払 | [ ] 検収の日から三十日以内に支払う。 |"
+    assert found[-1] == "| 期間 | 一年 |"
+
+
+@pytest.mark.parametrize("more", [[], ["5"]], ids=["two columns", "three"])
+def test_rows_of_data_between_two_rules_stay_rows(more):
+    rows = [["区分", "日当", *more], ["国内", "2000", *more], ["海外", "5000", *more]]
+    page = [
+        text(55 + 150 * x, 100 + 18 * y, cell)
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    ]
+    found = lines(read_pdf(pdf(page + ruled_across(85, 104, 145))))
+    assert found[-2:] == [f"| {' | '.join(row)} |" for row in rows[1:]]
+
+
+@pytest.mark.parametrize(
+    ("end", "following", "paragraphs"),
+    [
+        ("Act.", "12.14 Titles", 2),
+        ("; and", "13.10 “Feedback”", 2),
+        ("する。", "10.6 権利の行使", 2),
+        ("Section", "8.1 (Caps)", 1),
+        ("approx.", "1.5 times", 1),
+    ],
+)
+def test_a_clause_number_after_a_full_line_opens_a_paragraph(end, following, paragraphs):
+    page = [text(60, 200, FULL_LINE[:40] + end), text(60, 215, following)]
+    assert len(lines(read_pdf(pdf(page)))) == paragraphs
+
+
+def test_a_word_drawn_in_two_goes_gains_no_space():
+    page = [text(60, 200, "Fees"), text(60, 200, " "), text(100, 200, ".")]
+    assert lines(read_pdf(pdf(page))) == ["Fees."]
+
+
 def test_scanned_pages_are_reported_even_when_stamped_and_blank_ones_are_not():
     stamped = [SCAN, text(50, 30, "2025-04-01 受領")]
     document = read_pdf(pdf([text(60, 200, "本文。")], [SCAN], [], stamped))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from itertools import groupby
@@ -46,6 +47,16 @@ def read_pdf(data: bytes) -> Document:
         outline.warn(warning)
     _drop_running_lines(pages)
     return outline.document(fill(outline, pages))
+
+
+def pdf_links(data: bytes) -> list[str]:
+    """The addresses that stand behind words, in a file that `read_pdf` has read."""
+    links: list[str] = []
+    with pdfplumber.open(BytesIO(data)) as pdf:
+        for page in pdf.pages:
+            with suppress(Exception):  # a damaged annotation is no reason to refuse the text
+                links += [str(link["uri"]) for link in page.hyperlinks]
+    return links
 
 
 def _read_pages(data: bytes) -> list[PageText]:

@@ -43,6 +43,11 @@ def join(first: str, second: str) -> str:
     return first + second if is_tight or not first else f"{first} {second}"
 
 
+def one_line(parts: list[Line]) -> str:
+    """The text of fragments that make one column."""
+    return reduce(join, (row.text.replace("\t", " ") for row in _rows(parts)), "")
+
+
 def usual_size(lines: list[Line]) -> float:
     sizes = Counter[float]()
     for line in lines:
@@ -230,7 +235,12 @@ def _row(parts: list[Line]) -> Line:
     text = parts[0].text
     for a, b in pairwise(parts):
         gap = (b.start - a.end) / max(a.size, 1)
-        text = join(text, b.text) if gap < 0.5 else text + ("\t" if gap > 1.5 else " ") + b.text
+        if abs(gap) < 0.1:  # one word, drawn in two goes, as at the end of an underline
+            text += b.text
+        elif gap < 0.5:
+            text = join(text, b.text)
+        else:
+            text += ("\t" if gap > 1.5 else " ") + b.text
     longest = max(parts, key=lambda part: len(part.text))
     end = max(part.end for part in parts)
     return replace(longest, text=text, start=parts[0].start, end=end, parts=tuple(parts))

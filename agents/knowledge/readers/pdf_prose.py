@@ -17,6 +17,9 @@ OPENING = re.compile(
     r"|\d{1,2}(\.\d{1,2})*([.．）)](?!\d)|\u3000)|[a-z][.)]\s"
 )
 _SECTION_NUMBER = re.compile(r"\d{1,2}([.．]\d{1,2})*[.．]?\s")
+# Without a last dot, 8.1 may as well be a figure or a cross-reference that wrapped.
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})+\s+[^a-z\s]")
+_SENTENCE_END = re.compile(r"([.。:：;]|; (and|or))[”\"’)）」\]]*$")
 _CONTENTS = re.compile(r"[.…・·]{5}\s*\d+$|^(目\s*次|(table of )?contents)$", re.IGNORECASE)
 
 
@@ -134,6 +137,8 @@ def _in_order(page: PageText) -> Iterator[Line | Table]:
 def _wraps(line: Line, following: Line) -> bool:
     """Whether the line ended only because the next word would not fit."""
     if _is_row(line) or "\t" in following.text or OPENING.match(following.text):
+        return False
+    if _CLAUSE_NUMBER.match(following.text) and _SENTENCE_END.search(line.text):
         return False
     if abs(line.size - following.size) > 1 or following.top - line.bottom > 1.6 * line.size:
         return False

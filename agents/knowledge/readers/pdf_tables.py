@@ -8,6 +8,7 @@ from math import inf
 
 from pdfplumber.page import Page
 
+from agents.knowledge.readers.pdf_forms import forms
 from agents.knowledge.readers.pdf_lines import Character, Line, columns, fragments, join
 
 _MOST_RULES = 3000  # more make a drawing, in which the search for cells is very slow
@@ -50,6 +51,10 @@ def split_tables(page: Page, characters: list[Character]) -> tuple[list[Table], 
             rows.append([texts.get(c, "") for c in (cells if len(set(cells)) > 1 else cells[:1])])
         if texts:
             tables.append(Table(found.bbox[1], rows))
+    for form in forms(ruled.horizontal_edges, characters, page.width):
+        top, bottom = form[0].top, form[-1].bottom
+        tables.append(Table(top, [[field.label, field.text] for field in form]))
+        characters = [c for c in characters if not top < (c["top"] + c["bottom"]) / 2 < bottom]
     return tables, characters
 
 
