@@ -1,26 +1,30 @@
 """From a file to a Contract. Whatever it was, there is then a .docx to track changes in."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import groupby
 
 import docx
-from docx.oxml.ns import qn
 
 from agents.desks.contract.contract import Contract, Paragraph, with_clauses
 from agents.desks.contract.difference import inline
+from agents.desks.contract.rebuilding import as_docx
 from agents.desks.contract.runs import DELETED, INSERTED, characters, leaves, paragraphs_in, text_of
-from agents.desks.text import xml_safe
 from agents.knowledge.readers import read
-from agents.knowledge.readers.document import Document, Unreadable
+from agents.knowledge.readers.document import Unreadable
 from agents.knowledge.readers.office import Element, R, open_package
+from agents.knowledge.readers.pdf import pdf_links
 from agents.knowledge.readers.word_numbering import Numbering
 from agents.knowledge.readers.word_styles import W
-from agents.language import language_of
 from agents.links import URL
 from agents.question import Attachment
 
 _ASIDES = ("footnotes", "endnotes", "header", "footer")
+# As printed: example.com/terms, with no https://
+_BARE_ADDRESS = re.compile(
+    r"(?<![\w@./-])(?:www\.|(?:[a-z0-9-]+\.)+[a-z]{2,}/)[\w./?=&%#~-]*[\w/]", re.ASCII
+)
 
 
 def load(file: Attachment, max_chars: int) -> Contract:
@@ -32,7 +36,7 @@ def load(file: Attachment, max_chars: int) -> Contract:
             f"上限の{max_chars:,}文字（contract_chars）を超えています。ファイルを分けてください。",
         )
     rebuilt = not (file.name.lower().endswith(".docx") and _opens(file.data))
-    data = _as_docx(document, file.name) if rebuilt else file.data
+    data = as_docx(document, file.name) if rebuilt else file.data
     with open_package(data, "Word", ".docx") as package:
         main = package.main
         numbering = Numbering(*(package.companion(main, part) for part in ("numbering", "styles")))
@@ -52,8 +56,8 @@ def load(file: Attachment, max_chars: int) -> Contract:
             "It holds no clauses. Send the contract's text.",
             "条文がありません。本文を送ってください。",
         )
-    written = (link for paragraph in paragraphs for link in URL.findall(paragraph.text))
-    links = tuple(dict.fromkeys([*written, *_hyperlinks(data)]))
+    behind = pdf_links(file.data) if file.name.lower().endswith(".pdf") else _hyperlinks(data)
+    links = _links("\n".join(paragraph.text for paragraph in paragraphs), " ".join(behind))
     return Contract(
         file.name, with_clauses(paragraphs), data, rebuilt, links, comments, document.warnings
     )
@@ -84,38 +88,17 @@ def _tracked(paragraph: Element) -> tuple[str, tuple[str, ...]]:
     return (inline(pieces), tuple(authors)) if authors else ("", ())
 
 
+def _links(text: str, behind_words: str) -> tuple[str, ...]:
+    whole = URL.findall(f"{text} {behind_words}")
+    bare = [a for a in _BARE_ADDRESS.findall(text) if not any(a in link for link in whole)]
+    return tuple(dict.fromkeys([*whole, *bare]))
+
+
 def _hyperlinks(data: bytes) -> Iterator[str]:
-    """Addresses that stand behind words."""
+    """What stands behind words: the targets of links, and the instructions of fields."""
     part = docx.Document(BytesIO(data)).part
     for link in part.element.iter(W + "hyperlink"):
         if target := part.rels.get(link.get(R + "id")):
-            yield from URL.findall(target.target_ref)
+            yield target.target_ref
     for instruction in part.element.iter(W + "instrText"):
-        yield from URL.findall(instruction.text or "")
-
-
-def _as_docx(document: Document, name: str) -> bytes:
-    made = docx.Document()
-    made.core_properties.author = made.core_properties.comments = ""
-    lines = list(_lines(document, name))
-    if language_of(" ".join(text for text, _ in lines)) == "ja":  # or Word picks a Chinese font
-        for language in made.styles.element.iter(qn("w:lang")):
-            language.set(qn("w:eastAsia"), "ja-JP")
-    end = made.add_paragraph()
-    for text, is_heading in lines:
-        end.insert_paragraph_before().add_run(xml_safe(text)).bold = is_heading or None
-    made.save(stream := BytesIO())
-    return stream.getvalue()
-
-
-def _lines(document: Document, name: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is a heading."""
-    if document.title != name.rpartition(".")[0]:  # a file's name is no part of its text
-        yield document.title, True
-    above: tuple[str, ...] = ()
-    for section in document.sections:
-        for depth, heading in enumerate(section.headings, 1):
-            if section.headings[:depth] != above[:depth]:
-                yield heading, True
-        yield from ((line, False) for line in section.text.splitlines() if line.strip())
-        above = section.headings
+        yield instruction.text or ""

@@ -138,7 +138,7 @@ def _file_notes(case: Case) -> Iterator[str]:
     if case.contract.name == PASTED:
         yield wording.PASTED(case.language)
     elif case.contract.rebuilt:
-        yield wording.REBUILT(case.language)
+        yield wording.REBUILT(case.language, name=literal(case.contract.name))
 
 
 def _framed(case: Case, *blocks: str) -> str:

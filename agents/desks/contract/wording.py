@@ -115,8 +115,10 @@ PASTED = Phrase(
     en="⚠ The file is made from your message. Check that it holds none of your own notes.",
 )
 REBUILT = Phrase(
-    ja="Wordファイルは本文から作り直したもので、元の書式は引き継いでいません。",
-    en="The Word file is made afresh from the text, without the original's layout.",
+    ja="⚠ Wordファイルは、{name} から読み取った文字で作り直したものです。書式は引き継がれず、"
+    "表や段落が崩れることがあります。送る前に、必ず原本と照合してください。",
+    en="⚠ The Word file was rebuilt from the text of {name}. Its layout is lost, and tables and "
+    "paragraphs may be out of order. Compare it with the original before you send it.",
 )
 
 
