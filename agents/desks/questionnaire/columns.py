@@ -8,7 +8,9 @@ from statistics import mean
 
 from openpyxl.utils.cell import column_index_from_string
 
-from agents.desks.questionnaire.choices import fullest_legend, in_cell, is_unanswered, legend_in
+from agents.desks.questionnaire.choices import in_cell
+from agents.desks.questionnaire.legends import Legend, legend_in, of_title
+from agents.desks.questionnaire.placeholders import is_example, is_unanswered
 from agents.desks.questionnaire.sheet import Cell, Sheet
 from agents.records import Record
 
@@ -30,6 +32,11 @@ _ROLES = {
     "verdict": r"判定|状況|結果|可否|有無|適合|評価|チェック|complian|status|yes ?/ ?no|\by/n\b",
     "subject": r"項目|内容|基準|\b(item|description|control|criteri)",
 }
+_PLAIN_TITLE = re.compile(
+    r"ご?(質問|設問|確認|チェック|点検|調査|評価|要求|対策)?(事項|内容|項目|文)?|要件"
+    r"|(question|requirement|item|control)s?",
+    re.IGNORECASE,
+)
 _ASKS = re.compile(r"[?？。]|(か|こと|ください|下さい|いる|[a-z]{3}\.)\s*([(（].*[)）])?$")
 
 
@@ -43,6 +50,7 @@ class Named(Record):
 
 @dataclass
 class Header:
+    top: int = 0
     row: int = 0  # its last one; 0 if the sheet has none
     titles: dict[int, str] = field(default_factory=dict)
     roles: dict[int, str] = field(default_factory=dict)
@@ -57,24 +65,27 @@ class Layout:
     question: int
     verdict: int | None
     answer: int | None  # takes the words: the answer, or the verdict's explanation
-    legend: str
+    legend: Legend
+    spare: int | None  # takes the words in a row whose answer cell holds choices
+    cells_offer: bool  # the verdict column's choices are in its cells, or in most of them
 
 
 def reads_as_a_question(text: str) -> bool:
     return bool(_ASKS.search(text))
 
 
-def find_header(sheet: Sheet) -> Header | None:
-    """The first row that names a column of questions and one to fill in."""
-    for row in sorted(sheet.rows)[:HEADER_WITHIN]:
+def find_headers(sheet: Sheet) -> list[Header]:
+    """Each row that names a column of questions and one to fill in, unless it repeats the last."""
+    headers: list[Header] = []
+    for count, row in enumerate(sorted(sheet.rows)):
+        if not headers and count >= HEADER_WITHIN:
+            break
+        if headers and (row <= headers[-1].row or not _could_be_titles(sheet, row)):
+            continue
         header = _header_at(sheet, row)
-        # 項目 with only 説明 beside it is a glossary or a list of revisions.
-        if header.having("answer", "verdict"):
-            if header.having("question", "subject"):
-                return header
-        elif header.having("question") and header.having("explanation"):
-            return header
-    return None
+        if _heads_questions(header) and (not headers or _starts_anew(header, headers[-1])):
+            headers.append(header)
+    return headers
 
 
 def first_table_row(sheet: Sheet) -> Header:
@@ -87,7 +98,7 @@ def first_table_row(sheet: Sheet) -> Header:
     return _header_at(sheet, widest)
 
 
-def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
+def find_layout(sheet: Sheet, header: Header, legend: Legend, named: Named) -> Layout | None:
     """None if the columns are in doubt."""
     given = {role: _column(name, header) for role, name in named if name}
     if None in given.values():
@@ -103,13 +114,16 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
     def gaps(column: int) -> list[int]:
         return [cell.row for cell in cells(column) if is_unanswered(sheet.text(cell))]
 
-    def has_choices(column: int) -> bool:
+    def cells_offer(column: int) -> bool:
         offered = [
             cell
             for cell in cells(column)
             if sheet.dropdown(cell) or in_cell(sheet.text(cell)) or sheet.has_control(cell)
         ]
-        return 2 * len(offered) > len(body) or bool(legend_in(header.titles.get(column, "")))
+        return 2 * len(offered) > len(body)
+
+    def has_choices(column: int) -> bool:
+        return cells_offer(column) or bool(of_title(header.titles.get(column, "")))
 
     def one_of(columns: Sequence[int]) -> list[int]:
         """Last year's answers, being complete, are no rival to this year's column."""
@@ -117,9 +131,9 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
 
     free = [c for c in header.having("answer", "verdict") if c not in (question, *given.values())]
     verdicts = [c for c in free if header.roles[c] == "verdict" or has_choices(c)]
-    legend = fullest_legend(_notes(sheet, header))
-    if legend and not verdicts and header.having("explanation"):
-        verdicts = free  # a plain 回答, with its marks given above the table
+    if not verdicts and (legend.is_strict or (legend.text and header.having("explanation"))):
+        # A plain 回答, with its marks given outside the table.
+        verdicts = free if header.having("explanation") or len(free) == 1 else []
     answers = one_of([c for c in free if c not in verdicts])
     verdicts = one_of([c for c in verdicts if has_choices(c)] or verdicts)
     if named_answer := given.get("answer"):
@@ -131,7 +145,7 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
         return None
 
     verdict = next(iter(verdicts), None)
-    open_rows = set(gaps(verdict) if verdict else body)
+    open_rows = set(gaps(first) if (first := verdict or next(iter(answers), None)) else body)
     # A 説明 column that is written in where the verdict is not holds the customer's guidance.
     notes = [
         column
@@ -141,28 +155,47 @@ def find_layout(sheet: Sheet, header: Header, named: Named) -> Layout | None:
     ]
     if not (answers or notes) and verdict:
         notes = [c for c in header.having("explanation") if gaps(c) == body][-1:]
+    if not answers and len(notes) > 1:
+        examples = [cell for cell in cells(notes[0]) if is_example(sheet.text(cell))]
+        if 2 * len(examples) > len(body):
+            return None  # its examples may be there to be replaced, or to be read
     answer = next(iter(answers or notes), None)
     if not (verdict or answer) and all(len(texts) == 1 for texts in sheet.rows.values()):
         answer = question + 1  # a bare list
     if not (verdict or answer) or question in (verdict, answer) or verdict == answer:
         return None
-    title = header.titles.get(verdict or 0, "")
-    return Layout(header, question, verdict, answer, title if legend_in(title) else legend)
+    titled = of_title(header.titles.get(verdict or 0, ""))
+    if titled and (titled.values or not legend.is_strict or re.search(r"[○〇◯]", legend.text)):
+        legend = titled  # a bare (A/B/C) gives way to a note that explains its letters
+    spare = next((c for c in notes if answer and c > answer), None) if not verdict else None
+    offer = bool(verdict and cells_offer(verdict))
+    return Layout(header, question, verdict, answer, legend, spare, offer)
 
 
-def _notes(sheet: Sheet, header: Header) -> list[str]:
-    """What stands above the header, and any line below it that calls itself a legend."""
-    return [
-        text
-        for number, row in sheet.rows.items()
-        for text in row.values()
-        if number < header.row or (len(row) == 1 and re.search(r"(?i)^※|凡例|legend", text))
-    ]
+def _heads_questions(header: Header) -> bool:
+    """項目 with only 説明 beside it is a glossary or a list of revisions."""
+    if header.having("answer", "verdict"):
+        return bool(header.having("question", "subject"))
+    return bool(header.having("question") and header.having("explanation"))
+
+
+def _could_be_titles(sheet: Sheet, row: int) -> bool:
+    """A numbered row is a question."""
+    texts = sheet.rows[row].values()
+    return len(texts) > 1 and not any(re.fullmatch(r"\W*\d[\d\W]*", text) for text in texts)
+
+
+def _starts_anew(header: Header, last: Header) -> bool:
+    """Stricter than for the first, since "Password requirements | Compliant" is an answered row."""
+    titles, known = header.titles, {*last.titles.values()}
+    asked = [titles[column] for column in header.having("question", "subject")]
+    is_plain = any(title in known or _PLAIN_TITLE.fullmatch(title) for title in asked)
+    return titles != last.titles and (is_plain or len(known & {*titles.values()}) > 1)
 
 
 def _header_at(sheet: Sheet, row: int) -> Header:
     """A header takes in the row below where that divides one of its merged titles."""
-    header = Header(row)
+    header = Header(row, row)
     tiers = [row]
     below = sheet.rows.get(row + 1, {})
     divided = [c for c in below if sheet.anchor(Cell(row, c)) != Cell(row, c)]

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from agents.desks.questionnaire.sheet import Sheet, Values
+from agents.desks.questionnaire.sheet import Cell, Sheet, Values
 from agents.knowledge.readers.csv import Table
 
 _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠][\s\S])")
@@ -20,6 +20,7 @@ def as_sheet(table: Table) -> Sheet:
     for number, row in enumerate(table.rows, 1):
         if texts := {c: " ".join(cell.split()) for c, cell in enumerate(row, 1) if cell.strip()}:
             sheet.rows[number] = texts
+            sheet.typed |= {Cell(number, c): row[c - 1] for c in texts if row[c - 1] != texts[c]}
     return sheet
 
 

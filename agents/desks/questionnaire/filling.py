@@ -72,12 +72,12 @@ def _conclusion(form: Form, results: Sequence[Result], assignment: Assignment) -
     troubles = [outcome.trouble for outcome in outcomes if outcome.trouble]
     filled = sum(bool(result.cells) for result in results)
     flagged = [result for result in results if result.flags(language)]
-    kept = len(results) - len(outcomes)
+    kept = sum(not (result.outcome or result.row.doubt) for result in results)
     lead = [wording.FILLED(language, filled=filled, total=len(results))]
     lead += [wording.KEPT_COUNT(language, count=kept)] if kept else []
     lead += [wording.FLAGGED(language, count=len(flagged))] if flagged else []
 
-    status: Status = "answered" if filled or not outcomes else "not_found"
+    status: Status = "answered" if filled or kept == len(results) else "not_found"
     notes = _left_out(form, language)
     if not assignment.external:
         notes.append(wording.NO_EXTERNAL_FOLDER(language))
@@ -90,7 +90,9 @@ def _conclusion(form: Form, results: Sequence[Result], assignment: Assignment) -
         notes.append(joined(language, TROUBLES[troubles[0]](language), retry))
 
     is_short_list = not form.sheets and len(results) <= MAX_INLINE
-    listed = [r for r in results if r.outcome] if is_short_list else flagged[:MAX_LISTED]
+    listed = (
+        [r for r in results if r.outcome or r.row.doubt] if is_short_list else flagged[:MAX_LISTED]
+    )
     parts = [
         joined(language, *lead),
         "\n".join(_item(result, is_short_list, language) for result in listed),

@@ -9,16 +9,11 @@ from openpyxl.utils.cell import get_column_letter
 
 from agents.desks.files import kind_of
 from agents.desks.questionnaire import delimited, lists
-from agents.desks.questionnaire.columns import (
-    Header,
-    Named,
-    find_header,
-    find_layout,
-    first_table_row,
-)
+from agents.desks.questionnaire.columns import Header, Named, find_layout
 from agents.desks.questionnaire.patching import patched
 from agents.desks.questionnaire.rows import Row, rows_of
 from agents.desks.questionnaire.sheet import Sheet, Values
+from agents.desks.questionnaire.tables import tables_in
 from agents.desks.questionnaire.workbook import read_workbook
 from agents.errors import SodanError
 from agents.knowledge.readers import check
@@ -87,18 +82,15 @@ def open_form(name: str, data: bytes, named: Named, max_rows: int) -> Form:
 
 
 def _rows_in(sheets: Sequence[Sheet], named: Named, max_rows: int) -> list[Row]:
-    """A sheet with no header is a cover or a list of notes, unless no sheet has one."""
-    sheets = [sheet for sheet in sheets if sheet.rows]
-    tables = [(sheet, header) for sheet in sheets if (header := find_header(sheet))]
-    if sheets and not tables:
-        longest = max(sheets, key=lambda sheet: len(sheet.rows))
-        tables = [(longest, first_table_row(longest))]
-    layouts = [find_layout(sheet, header, Named()) for sheet, header in tables]
-    # Named columns settle the sheets that are in doubt. If none is, they overrule them all.
+    tables = list(tables_in(sheets))
+    layouts = [find_layout(t.sheet, t.header, t.legend, Named()) for t in tables]
+    # Named columns settle the tables that are in doubt. If none is, they overrule them all.
     overruled = all(layouts)
     found = []
-    for (sheet, header), own in zip(tables, layouts, strict=True):
-        if not (layout := find_layout(sheet, header, named) if overruled or not own else own):
-            raise ColumnsInDoubt(sheet, header)
-        found.append(rows_of(sheet, layout))
+    for table, layout in zip(tables, layouts, strict=True):
+        if overruled or not layout:
+            layout = find_layout(table.sheet, table.header, table.legend, named)
+        if not layout:
+            raise ColumnsInDoubt(table.sheet, table.header)
+        found.append(rows_of(table.sheet, layout))
     return list(islice(chain(*found), max_rows + 1))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from agents.desks.questionnaire.choices import is_unanswered
 from agents.desks.questionnaire.columns import reads_as_a_question
+from agents.desks.questionnaire.placeholders import is_unanswered
 from agents.desks.questionnaire.rows import Row, Slot
 from agents.desks.questionnaire.sheet import Cell, Values
 

@@ -56,6 +56,10 @@ def _filled(sheet: Element, values: Mapping[Cell, str]) -> Element:
     for place, text in values.items():
         cell = _cell(sheet, rows[place.row], place, space)
         del cell[:]
+        if re.fullmatch(r"[0-9]", text):  # a score, which SUM would pass over as text
+            cell.set("t", "n")
+            etree.SubElement(cell, space + "v").text = text
+            continue
         cell.set("t", "inlineStr")  # never a formula, whatever it begins with
         words = etree.SubElement(etree.SubElement(cell, space + "is"), space + "t")
         words.set(_XML_SPACE, "preserve")

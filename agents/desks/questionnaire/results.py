@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from agents.desks.questionnaire import wording
 from agents.desks.questionnaire.answering import Outcome
 from agents.desks.questionnaire.choices import allowed, chosen, marked
+from agents.desks.questionnaire.placeholders import has_a_blank
 from agents.desks.questionnaire.rows import Row
 from agents.desks.questionnaire.sheet import Cell
 from agents.language import Language
@@ -15,7 +16,7 @@ from agents.wording import TROUBLES
 @dataclass(frozen=True)
 class Result:
     row: Row
-    outcome: Outcome | None  # None for a row that was answered already
+    outcome: Outcome | None  # None for a row that was answered already, or is in doubt
 
     @property
     def cells(self) -> dict[Cell, str]:
@@ -30,6 +31,8 @@ class Result:
 
     def flags(self, language: Language) -> list[str]:
         """Why a person must look at this row."""
+        if doubt := self.row.doubt:
+            return [wording.DOUBTS[doubt](language)]
         return list(self._flags(self.outcome, language)) if self.outcome else []
 
     @property
@@ -40,7 +43,7 @@ class Result:
         return bool(ours and theirs and not allowed(theirs, [ours]))
 
     def _flags(self, outcome: Outcome, language: Language) -> Iterator[str]:
-        row, slots = self.row, [slot for slot in (self.row.verdict, self.row.answer) if slot]
+        row = self.row
         if outcome.trouble:
             yield TROUBLES[outcome.trouble](language)
         elif outcome.status != "answered":
@@ -48,11 +51,15 @@ class Result:
         elif outcome.gap:
             yield wording.NARROWER(language, gap=outcome.gap)
         elif row.verdict and row.verdict.is_open and not outcome.verdict:
-            yield wording.NO_VERDICT(language)
+            yield (wording.NO_VERDICT if row.choices else wording.UNKNOWN_CHOICES)(language)
         if self._disagrees:
             yield wording.DISAGREES(language)
-        elif self.cells and not all(slot.is_open for slot in slots):
+        elif outcome.text and row.answer and not row.answer.is_open:
+            yield wording.OCCUPIED(language)
+        elif self.cells and not all(slot.is_open for slot in row.slots):
             yield wording.HALF_ANSWERED(language)
+        if self.cells and has_a_blank(outcome.verdict or ""):
+            yield wording.BLANK(language)
         if row.has_control:
             yield wording.CONTROL(language)
         if any(source.origin == "web" for source in outcome.sources):

@@ -1,6 +1,6 @@
 """The workbook that stays inside the company: each row's flags, sources and other evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 
 from openpyxl import Workbook
@@ -10,6 +10,8 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from rich.cells import cell_len
 
 from agents.desks.questionnaire import wording
+from agents.desks.questionnaire.choices import chosen
+from agents.desks.questionnaire.placeholders import is_guidance
 from agents.desks.questionnaire.results import Result
 from agents.desks.text import xml_safe
 from agents.events import Citation
@@ -17,7 +19,7 @@ from agents.language import Language
 
 MAX_ROW_HEIGHT = 409  # Excel's own limit
 
-_WIDTHS = (16, 40, 36, 8, 44, 50, 50)
+_WIDTHS = (16, 40, 36, 8, 44, 50, 50, 40)
 
 
 def review_workbook(results: Sequence[Result], language: Language) -> bytes:
@@ -46,13 +48,28 @@ def review_workbook(results: Sequence[Result], language: Language) -> bytes:
 
 
 def _line(result: Result, language: Language) -> list[str]:
-    row, outcome = result.row, result.outcome
+    """The verdict and the answer are those in the customer's file. A draft is only a note."""
+    row, outcome, written = result.row, result.outcome, result.cells
+    verdict, answer = (
+        written.get(slot.cell, "" if slot.is_open else slot.text) if slot else ""
+        for slot in (row.verdict, row.answer)
+    )
+    evidence = map(_quoted, (outcome.sources, outcome.leads) if outcome else ((), ()))
+    flags, notes = "\n".join(result.flags(language)), "\n".join(_notes(result, language))
+    return [row.where(language), row.question, flags, chosen(verdict), answer, *evidence, notes]
+
+
+def _notes(result: Result, language: Language) -> Iterator[str]:
+    row, outcome, written = result.row, result.outcome, result.cells
     if not outcome:
-        kept = [slot.text if slot else "" for slot in (row.verdict, row.answer)]
-        return [row.where(language), row.question, "", *kept, wording.KEPT(language)]
-    flags, verdict = "\n".join(result.flags(language)), outcome.verdict or ""
-    evidence = map(_quoted, (outcome.sources, outcome.leads))
-    return [row.where(language), row.question, flags, verdict, outcome.text, *evidence]
+        yield from [] if row.doubt else [wording.KEPT(language)]
+        return
+    drafts = ((row.verdict, outcome.verdict), (row.answer, outcome.text))
+    if unused := [text for slot, text in drafts if text and not (slot and slot.cell in written)]:
+        yield wording.NOT_WRITTEN(language, text=" / ".join(unused))
+    for slot in row.slots:
+        if slot.cell in written and is_guidance(slot.text):
+            yield wording.REPLACED(language, text=slot.text)
 
 
 def _height(texts: Sequence[str]) -> int:

@@ -4,18 +4,34 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from agents.desks.questionnaire import wording
-from agents.desks.questionnaire.choices import in_cell, is_unanswered, legend_in
+from agents.desks.questionnaire.choices import in_cell, unticked
 from agents.desks.questionnaire.columns import Layout, reads_as_a_question
+from agents.desks.questionnaire.placeholders import (
+    is_guidance,
+    is_unanswered,
+    may_be_choices,
+    may_be_guidance,
+    plainly_asks,
+)
 from agents.desks.questionnaire.sheet import Cell, Sheet
 from agents.language import Language, language_of
 
 _HEADING = re.compile(r"[【■◆●▼<＜\[]|第.{1,3}[章節部]|(section|part) \w{1,3}\b", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[※*]|注\d?[:：)）]|\W?凡例|(notes?|legend):|以上$", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"\W*(?:[合小総集]計点?|(?:[○〇◯△×]|はい|いいえ|対象外)\W?の?[件個]?数"
+    r"|(?:sub|grand )?total(?: score)?)\W*",
+    re.IGNORECASE,
+)
+_SELECT = re.compile(r"選択|選んで|select|choose", re.IGNORECASE)
 _NUMBER = re.compile(r"\W*\w{0,4}[-. ]?\d[\d\W]*")
 _LIMIT = re.compile(r"(\d[\d,]+) ?(?:文?字(?:以内|まで|以下)|char)", re.IGNORECASE)
 _USUAL_CHOICES = {"ja": ("○", "×"), "en": ("Yes", "No")}
+
+Doubt = Literal["astray", "formula", "choices", "guidance"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,7 @@ class Slot:
     cell: Cell
     text: str = ""  # as the customer sent it
     is_open: bool = True
+    is_formula: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,15 +66,38 @@ class Row:
         return f"{self.sheet} {wording.ROW(language, number=self.cell.row)}".strip()
 
     @property
+    def slots(self) -> list[Slot]:
+        return [slot for slot in (self.verdict, self.answer) if slot]
+
+    @property
     def is_open(self) -> bool:
-        return self.has_control or any(s and s.is_open for s in (self.verdict, self.answer))
+        return self.has_control or (not self.doubt and any(slot.is_open for slot in self.slots))
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Why the row can be taken neither as answered nor as ours to answer."""
+        if self.has_control:
+            return None
+        taken = [slot for slot in self.slots if not slot.is_open]
+        if not self.slots or any(plainly_asks(s.text) for s in taken if s is self.slots[0]):
+            return "astray"
+        if self.slots[0].is_open:
+            return None
+        if self.slots[0].is_formula:
+            return "formula"
+        if may_be_choices(self.slots[0].text):
+            return "choices"
+        return "guidance" if any(may_be_guidance(slot.text) for slot in taken) else None
 
 
 def rows_of(sheet: Sheet, layout: Layout) -> Iterator[Row]:
     last: Row | None = None
     for cell, heading in _questions(sheet, layout):
-        row = _row(sheet, layout, cell, heading)
-        if last and (row.verdict, row.answer) == (last.verdict, last.answer):  # a merged answer
+        if cell.column == layout.question:
+            row = _row(sheet, layout, cell, heading)
+        else:
+            row = Row(sheet.name, cell, sheet.text(cell), heading)
+        if last and row.slots and row.slots == last.slots:  # a merged answer
             if row.question != last.question:
                 last = replace(last, question=f"{last.question}\n{row.question}")
         elif not last or (row.cell, row.about) != (last.cell, last.about):
@@ -83,7 +123,12 @@ def _questions(sheet: Sheet, layout: Layout) -> Iterator[tuple[Cell, str]]:
         )
         if text == title or (number in lone and _FOOTNOTE.match(text) and "?" not in text):
             continue
-        if not text or sheet.anchor(cell) == sheet.anchor(Cell(number, target)):
+        if _is_total(sheet, layout, cell):
+            continue
+        asking = [column for column, other in sheet.rows[number].items() if plainly_asks(other)]
+        if not text and asking:
+            yield Cell(number, asking[0]), heading  # of a table whose header was not recognised
+        elif not text or sheet.anchor(cell) == sheet.anchor(Cell(number, target)):
             heading = " ".join(sheet.rows[number].values())
         elif stands_out and not reads_as_a_question(text) and not _invites(sheet, number, target):
             heading = text
@@ -100,26 +145,21 @@ def _is_section_number(sheet: Sheet, row: int, question: int) -> bool:
     return bool(number and re.match(rf"{re.escape(number.rstrip('.'))}[-.]\d", following))
 
 
+def _is_total(sheet: Sheet, layout: Layout, cell: Cell) -> bool:
+    text = sheet.text(cell)
+    adds_up = any(Cell(cell.row, c) in sheet.totals for c in (layout.verdict, layout.answer) if c)
+    return bool(_TOTAL.fullmatch(text) or (adds_up and text and not reads_as_a_question(text)))
+
+
 def _invites(sheet: Sheet, row: int, column: int) -> bool:
     return bool(sheet.text(Cell(row, column)))
 
 
 def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str) -> Row:
-    verdict, answer = (_slot(sheet, cell.row, column) for column in (layout.verdict, layout.answer))
-    if verdict and answer and verdict.cell == answer.cell:
-        verdict = None  # merged into one, for a question that has no yes or no
-    if answer and not verdict and (in_cell(answer.text) or sheet.dropdown(answer.cell)):
-        verdict, answer = answer, None
+    verdict, answer = _slots(sheet, layout, cell.row)
     has_control = bool((first := verdict or answer) and sheet.has_control(first.cell))
     if has_control:
         verdict, answer = None, answer if verdict else None
-
-    choices: tuple[str, ...] = ()
-    if verdict:
-        listed = tuple(value for value in sheet.dropdown(verdict.cell) if not is_unanswered(value))
-        choices = in_cell(verdict.text) or listed or legend_in(layout.legend)
-        if not choices and not any(area.holds(verdict.cell) for area, _ in sheet.dropdowns):
-            choices = _USUAL_CHOICES[language_of(sheet.text(cell))]
 
     first_answer = min(filter(None, [layout.verdict, layout.answer]))
     beside = [
@@ -127,6 +167,7 @@ def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str) -> Row:
         for column, role in layout.header.roles.items()
         if column < first_answer and column != layout.question and role != "other"
     ]
+    beside += [s.text for s in (verdict, answer) if s and s.is_open and is_guidance(s.text)]
     about = [text for text in [heading, *beside] if text and not _NUMBER.fullmatch(text)]
     return Row(
         sheet.name,
@@ -135,19 +176,53 @@ def _row(sheet: Sheet, layout: Layout, cell: Cell, heading: str) -> Row:
         " / ".join(dict.fromkeys(about)),
         verdict,
         answer,
-        choices,
-        layout.legend,
+        _choices(sheet, layout, cell, verdict) if verdict else (),
+        layout.legend.text,
         _limit(sheet, layout, cell, answer) if answer else None,
         has_control,
     )
+
+
+def _slots(sheet: Sheet, layout: Layout, row: int) -> tuple[Slot | None, Slot | None]:
+    """The verdict's and the words'. A 回答 column may mix rows of choices and rows of words."""
+    verdict, answer, spare = (
+        _slot(sheet, row, column) for column in (layout.verdict, layout.answer, layout.spare)
+    )
+    if verdict and answer and verdict.cell == answer.cell:
+        verdict = None  # merged into one, for a question that has no yes or no
+    if answer and not verdict and _offers(sheet, answer):
+        return answer, spare if spare and spare.cell != answer.cell else None
+    is_mixed = layout.cells_offer and layout.header.roles.get(layout.verdict or 0) == "answer"
+    if verdict and verdict.is_open and is_mixed and not layout.legend.text:
+        wants_words = not _offers(sheet, verdict) and not _SELECT.search(verdict.text)
+        return (None, verdict) if wants_words else (verdict, answer)
+    return verdict, answer
+
+
+def _offers(sheet: Sheet, slot: Slot) -> bool:
+    return bool(in_cell(slot.text)) or sheet.has_dropdown(slot.cell) or sheet.has_control(slot.cell)
+
+
+def _choices(sheet: Sheet, layout: Layout, question: Cell, verdict: Slot) -> tuple[str, ...]:
+    """None where the sheet has values of its own that could not be read."""
+    listed = tuple(value for value in sheet.dropdown(verdict.cell) if not is_unanswered(value))
+    if own := in_cell(unticked(verdict.text)) or listed or layout.legend.values:
+        return own
+    if (
+        layout.legend.text
+        or sheet.has_dropdown(verdict.cell)
+        or (layout.cells_offer and verdict.is_open)
+    ):
+        return ()
+    return _USUAL_CHOICES[language_of(sheet.text(question))]
 
 
 def _slot(sheet: Sheet, row: int, column: int | None) -> Slot | None:
     if not column:
         return None
     cell = sheet.anchor(Cell(row, column))
-    text = sheet.text(cell)
-    return Slot(cell, text, is_unanswered(text) and cell not in sheet.formulas)
+    text, is_formula = sheet.typed.get(cell, sheet.text(cell)), cell in sheet.formulas
+    return Slot(cell, text, is_unanswered(text) and not is_formula, is_formula)
 
 
 def _limit(sheet: Sheet, layout: Layout, question: Cell, answer: Slot) -> int | None:

@@ -36,9 +36,11 @@ class Area(NamedTuple):
 class Sheet:
     name: str = ""
     rows: dict[int, dict[int, str]] = field(default_factory=dict)  # the cells that hold text
+    typed: dict[Cell, str] = field(default_factory=dict)  # with line breaks, where that differs
     merged: list[Area] = field(default_factory=list)
     bold: set[Cell] = field(default_factory=set)
     formulas: set[Cell] = field(default_factory=set)
+    totals: set[Cell] = field(default_factory=set)  # the formulas that count or add up
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     dropdowns: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)
@@ -56,6 +58,10 @@ class Sheet:
 
     def dropdown(self, cell: Cell) -> tuple[str, ...]:
         return next((values for area, values in self.dropdowns if area.holds(cell)), ())
+
+    def has_dropdown(self, cell: Cell) -> bool:
+        """Even one whose values only Excel could work out."""
+        return any(area.holds(cell) for area, _ in self.dropdowns)
 
     def has_control(self, cell: Cell) -> bool:
         return any(area.holds(cell) for area in self.controls)

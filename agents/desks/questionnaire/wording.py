@@ -58,11 +58,30 @@ FILLED_NAME = Phrase(ja="{stem}_回答", en="{stem}_answered")
 REVIEW_NAME = Phrase(ja="社内確認用_{stem}.xlsx", en="INTERNAL_review_{stem}.xlsx")
 REVIEW_SHEET = Phrase(ja="社内確認用（社外秘）", en="Internal review")
 REVIEW_COLUMNS = Phrase(
-    ja="場所|質問|要確認|判定|回答|根拠|その他の資料（回答には未使用）",
-    en="Place|Question|To check|Verdict|Answer|Sources|Other evidence (not used)",
+    ja="場所|質問|要確認|判定|回答|根拠|その他の資料（回答には未使用）|メモ",
+    en="Place|Question|To check|Verdict|Answer|Sources|Other evidence (not used)|Notes",
 )
 KEPT = Phrase(ja="回答済みのため変更していません。", en="Already answered, so left as it was.")
+NOT_WRITTEN = Phrase(ja="記入していない回答案: {text}", en="Drafted but not written: {text}")
+REPLACED = Phrase(ja="上書きした記入案内: {text}", en="The answer replaced this guidance: {text}")
 
+DOUBTS = {
+    "astray": Phrase(
+        ja="質問が見出しと違う列にあり、回答欄が分からないため、記入していません。",
+        en="Left alone: the question is not in the column that the header names.",
+    ),
+    "formula": Phrase(
+        ja="回答欄が数式のため、記入していません。", en="Left alone: its cell holds a formula."
+    ),
+    "choices": Phrase(
+        ja="欄の内容が選択肢か回答か分からないため、変更していません。",
+        en="Left alone: its cell may hold choices to pick from, or an answer.",
+    ),
+    "guidance": Phrase(
+        ja="欄の内容が記入案内か回答か分からないため、変更していません。",
+        en="Left alone: its cell may hold the customer's guidance, or an answer.",
+    ),
+}
 STATUSES = {
     "quoted": Phrase(
         ja="引用です。回答に書き直してください。", en="A quotation. Rewrite it as an answer."
@@ -81,6 +100,17 @@ NARROWER = Phrase(
     en="The evidence is narrower than the question: {gap}",
 )
 NO_VERDICT = Phrase(ja="判定を選んでください。", en="Choose the verdict.")
+UNKNOWN_CHOICES = Phrase(
+    ja="判定に使える値をシートから特定できません。判定を選んでください。",
+    en="It is not clear which values the sheet allows. Choose the verdict.",
+)
+BLANK = Phrase(
+    ja="選んだ選択肢の空欄を埋めてください。", en="Fill in the blank in the ticked choice."
+)
+OCCUPIED = Phrase(
+    ja="説明欄に記載があるため、説明は記入していません。判定と食い違わないか確認してください。",
+    en="The explanation cell holds text, so I added none. Check that it agrees with the verdict.",
+)
 DISAGREES = Phrase(
     ja="記入済みの判定が文書と合わないため、説明は記入していません。",
     en="The documents do not bear out the verdict that is there, so I added no explanation.",

@@ -1,7 +1,7 @@
 """Reading a workbook's cells, with their dropdowns and form controls."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from openpyxl.utils.cell import range_boundaries
 
@@ -18,6 +18,8 @@ from agents.knowledge.readers.excel_cells import (
 from agents.knowledge.readers.office import Element, Package, R, child, is_true, open_package
 
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?(\$?[A-Z]{1,3}(?:\$?\d+)?(?::\$?[A-Z]{1,3}(?:\$?\d+)?)?)")
+_TOTAL = re.compile(r"\b(?:COUNT|SUM|AVERAGE|SUBTOTAL)\w*\(", re.IGNORECASE)
+_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 # Controls are drawn in VML, which Excel does not always write as well-formed XML.
 _CONTROL = re.compile(
     rb'ObjectType="(?:Checkbox|Radio|Drop|List|Pict)".{0,500}?Anchor>([\d,\s]+)<', re.DOTALL
@@ -30,7 +32,8 @@ def read_workbook(data: bytes) -> list[Sheet]:
         book = package.xml(package.main)
         cells, parts = Cells(package, book), sheet_parts(package)
         xml = {name: package.xml(part) for name, part in parts.items()}
-        sheets = {name: _sheet(name, xml[name], cells) for name in parts}
+        strings = list(package.companion(package.main, "sharedStrings"))
+        sheets = {name: _sheet(name, xml[name], cells, strings) for name in parts}
         names = {n.get("name", ""): n.text or "" for n in book.iter(S + "definedName")}
         for name, sheet in sheets.items():
             _add_validations(sheet, xml[name], sheets, names)
@@ -44,20 +47,33 @@ def sheet_parts(package: Package) -> dict[str, str]:
     return {entry.get("name", ""): links[entry.get(R + "id", "")] for entry in entries}
 
 
-def _sheet(name: str, xml: Element, cells: Cells) -> Sheet:
+def _sheet(name: str, xml: Element, cells: Cells, strings: Sequence[Element]) -> Sheet:
     sheet = Sheet(name, merged=[_area(m.get("ref", "")) for m in xml.iter(S + "mergeCell")])
     sheet.hidden_columns = hidden_columns(xml)
     for number, row in numbered_rows(xml):
         if is_true(row.get("hidden")):
             sheet.hidden_rows.add(number)
         for column, cell in numbered_cells(row):
-            if cell.find(S + "f") is not None:
+            if (formula := cell.find(S + "f")) is not None:
                 sheet.formulas.add(Cell(number, column))
+                if _TOTAL.search(formula.text or ""):
+                    sheet.totals.add(Cell(number, column))
             if text := cells.text(cell):
                 sheet.rows.setdefault(number, {})[column] = text
+                if (typed := _as_typed(cell, strings)) and typed != text:
+                    sheet.typed[Cell(number, column)] = typed
                 if cells.is_bold_word(cell):
                     sheet.bold.add(Cell(number, column))
     return sheet
+
+
+def _as_typed(cell: Element, strings: Sequence[Element]) -> str:
+    """`Cells.text` joins the lines, but a cell must keep them when its box is ticked."""
+    is_shared = cell.get("t") == "s"
+    item = strings[int(cell.findtext(S + "v") or 0)] if is_shared else cell.find(S + "is")
+    pieces = [] if item is None else item.findall(S + "t") + item.findall(f"{S}r/{S}t")
+    text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(t.text or "" for t in pieces))
+    return text.replace("\r\n", "\n")
 
 
 def _add_validations(

@@ -5,9 +5,10 @@ from openpyxl import load_workbook
 from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from agents.desks.questionnaire.choices import is_unanswered, legend_in
 from agents.desks.questionnaire.columns import Named
 from agents.desks.questionnaire.forms import ColumnsInDoubt, open_form
+from agents.desks.questionnaire.legends import legend_in
+from agents.desks.questionnaire.placeholders import is_unanswered
 from agents.desks.questionnaire.sheet import Cell
 from agents.knowledge.readers.document import Unreadable
 from tests.desks.questionnaire.sheets import (
@@ -42,7 +43,8 @@ def test_a_check_sheet_gives_its_questions_with_their_headings_choices_and_limit
         "技術!C7 技術!C8 技術!C9 技術!C11 技術!C12 認証!B2 認証!B3 運用!A2"
     )
     assert [row.place for row in rows if not row.is_open] == ["技術!C9"]
-    assert (rows[1].about, rows[1].limit) == ("1. データの保護 / 通信と保管", 100)
+    assert (rows[0].about, rows[0].limit) == ("1. データの保護 / 通信と保管", 100)
+    assert rows[1].about == "1. データの保護 / 通信と保管 / （具体的にご記入ください）"
     assert [row.choices for row in (rows[0], rows[5], rows[7])] == [
         ("〇", "△", "×", "対象外"),
         ("はい", "いいえ"),
