@@ -228,7 +228,7 @@ def _slot(sheet: Sheet, row: int, column: int | None) -> Slot | None:
 def _limit(sheet: Sheet, layout: Layout, question: Cell, answer: Slot) -> int | None:
     said = [layout.header.titles.get(answer.cell.column, "")]
     # In a question, "8 characters" is more likely to be about passwords.
-    said += re.findall(r"\d+ ?文?字以内で(?:ご?記|ご?説明|ご?回答)", sheet.text(question))
+    said += re.findall(r"\d{1,5} ?文?字以内で(?:ご?記|ご?説明|ご?回答)", sheet.text(question))
     written = _LIMIT.findall(unicodedata.normalize("NFKC", " ".join(said)))
     enforced = [length for area, length in sheet.lengths if area.holds(answer.cell)]
     return min([*(int(n.replace(",", "")) for n in written), *enforced], default=None)
