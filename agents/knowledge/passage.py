@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from agents.language import language_of
 from agents.records import Record
 
 
@@ -31,7 +32,8 @@ class Passage(Record):
         """The document and its innermost heading, as a person would cite them."""
         page = f"p.{self.page}" if self.page else ""
         parts = dict.fromkeys([self.title, self.section.rpartition(" > ")[2], page])
-        return " ".join(filter(None, parts))
+        between = " " if language_of(self.title) == "ja" else ", "
+        return between.join(filter(None, parts))
 
 
 @dataclass(frozen=True)

@@ -158,4 +158,4 @@ async def test_the_command_prints_a_line_for_each_line_read(sodan, settings):
     result = await sodan("search", "--json", "--limit", 1, stdin="hotel\n\nタクシー\n")
     found = [json.loads(line)["passages"] for line in result.stdout.splitlines()]
     assert [[passage["document"] for passage in line] for line in found] == [["travel.md"], [], []]
-    assert "1. Travel policy Hotels (travel.md)" in (await sodan("search", "hotel")).stdout
+    assert "1. Travel policy, Hotels (travel.md)" in (await sodan("search", "hotel")).stdout
