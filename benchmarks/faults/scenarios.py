@@ -16,6 +16,7 @@ from benchmarks.faults.company import company
 from tests.support import eventually
 
 PER_KILL = 25
+ARRIVING = 2  # seconds over which those questions come. The kill falls among them
 START_TRIES = 5
 FROZEN = 60  # seconds
 ASKERS = 10  # at once, in the long run
@@ -34,8 +35,8 @@ async def kills(questions, replicas, storm=False):
                 if storm:
                     _spoil(it.slack)
                 for _ in range(PER_KILL):
-                    meanwhile.create_task(it.ask(within=2))
-                await asyncio.sleep(random.uniform(0.5, 4))
+                    meanwhile.create_task(it.ask(within=ARRIVING))
+                await asyncio.sleep(random.uniform(0.5, ARRIVING))
                 if storm and replicas > 1 and number == rounds // 3:
                     meanwhile.create_task(_freeze(await it.up()))
                     await asyncio.sleep(0)
