@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
+from uuid import uuid4
 
 from adapters.job import Gone
 from adapters.post import Post
@@ -89,15 +90,16 @@ class SlackPlace:
         return " ".join(shown)
 
     async def _post(self, message: Message, tag: str) -> str:
+        copy = uuid4().hex
         arguments = self._content(message, POSTED_TEXT_BYTES) | {
             "thread_ts": self.thread_ts,
             "mrkdwn": False,
             "unfurl_links": False,
             "unfurl_media": False,
-            "metadata": {"event_type": "sodan_post", "event_payload": {"tag": tag}},
+            "metadata": {"event_type": "sodan_post", "event_payload": {"tag": tag, "copy": copy}},
         }
         given = {name: value for name, value in arguments.items() if value not in (None, [])}
-        posted = await self.api.call("chat.postMessage", given, lambda: self._tagged(tag))
+        posted = await self.api.call("chat.postMessage", given, lambda: self._tagged(tag, copy))
         if self.thread_ts and "thread_ts" not in posted.get("message", posted):
             # Slack puts a reply to a deleted message at the top of the channel, with no error.
             try:
@@ -121,8 +123,11 @@ class SlackPlace:
         text = escaped(split(message.text, text_limit)[0])
         return {"channel": self.channel, "text": text, "blocks": message.blocks, "parse": "none"}
 
-    async def _tagged(self, tag: str) -> Json | None:
-        return next((message for message in await self._standing() if _tag(message) == tag), None)
+    async def _tagged(self, tag: str, copy: str = "") -> Json | None:
+        """If two workers posted it, each must find its own copy, or neither deletes the extra."""
+        tagged = [message for message in await self._standing() if _tag(message) == tag]
+        own = [message for message in tagged if _payload(message).get("copy") == copy]
+        return next(iter(own or tagged), None)
 
     async def _uploaded(self, file: File) -> Json | None:
         """A file takes no tag. It is known by its name, and by coming after the last post."""
@@ -141,5 +146,9 @@ class SlackPlace:
             return []
 
 
+def _payload(message: Json) -> Json:
+    return dict(message.get("metadata", {}).get("event_payload", {}))
+
+
 def _tag(message: Json) -> str:
-    return str(message.get("metadata", {}).get("event_payload", {}).get("tag", ""))
+    return str(_payload(message).get("tag", ""))

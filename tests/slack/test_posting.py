@@ -159,6 +159,13 @@ async def test_a_dropped_post_is_found_at_the_end_of_a_long_thread(workspace, se
     assert transcript(await send(post("once"))) == "once"
 
 
+async def test_a_dropped_post_is_told_from_another_workers_copy(workspace, place, root):
+    theirs = await place.send(post("once"), "job/key")
+    workspace.fail("chat.postMessage", "drop_after")
+    ours = await place.send(post("once"), "job/key")
+    assert [theirs, ours] == [message.ts for message in workspace.replies(root)]
+
+
 async def test_a_dropped_root_is_found_in_the_channel(workspace, place):
     workspace.fail("chat.postMessage", "drop_after")
     ts = await SlackPlace(place.api, CHANNEL).send(post("once"), "job/question")
