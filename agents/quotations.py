@@ -42,16 +42,17 @@ async def quoted_conclusion(
     if passages := await _for_plan(question, plan, team):
         return _quoting(lead, passages, plan, team, trouble)
     if trouble in QUOTE_MODE and any(team.experts[name].folders for name in plan.experts):
-        return not_found(question, plan, team)
+        # No model has rephrased the question or read the near misses.
+        return not_found(question, plan, team, wording.OTHER_WORDS(language))
     # A model that never answered has not shown that the documents are silent.
     text = joined(language, why, wording.NO_QUOTATIONS(language), whom_to_ask(question, plan, team))
     return Conclusion(language=language, status="failed", text=text, trouble=trouble)
 
 
-def not_found(question: Question, plan: Plan, team: Team) -> Conclusion:
+def not_found(question: Question, plan: Plan, team: Team, caveat: str = "") -> Conclusion:
     """It quotes nothing: the nearest passages were read, and found not to answer."""
     text = joined(
-        plan.language, wording.NOT_FOUND(plan.language), whom_to_ask(question, plan, team)
+        plan.language, wording.NOT_FOUND(plan.language), caveat, whom_to_ask(question, plan, team)
     )
     return Conclusion(language=plan.language, status="not_found", text=text)
 

@@ -39,6 +39,10 @@ NOT_FOUND = Phrase(
     ja="社内の文書には、この質問への答えが見つかりませんでした。",
     en="I found no answer to this in the company's documents.",
 )
+OTHER_WORDS = Phrase(
+    ja="規定が別の言葉で書かれていると見落とすことがあるため、言い換えてもお試しください。",
+    en="I can miss a rule that is worded differently, so try other words too.",
+)
 NOT_SETTLED = Phrase(
     ja="関連する規定はありますが、この質問への答えは社内の文書に見つかりませんでした。",
     en="There are related rules, but the company's documents do not answer this question.",

@@ -31,6 +31,13 @@ async def test_quote_mode_follows_up_too(team):
     assert "within 10 days" in events[-1].text
 
 
+async def test_quote_mode_says_that_other_words_may_find_a_rule(team):
+    events = [event async for event in answer(Question("Can I moonlight?"), await team())]
+
+    assert events[-1].status == "not_found"
+    assert "try other words" in events[-1].text
+
+
 def test_the_oldest_turns_are_dropped_first():
     history = [turn(letter * 10, "x" * 10) for letter in "abc"]
     assert latest(history, budget=45) == history[1:]
