@@ -50,7 +50,7 @@ async def quoted_conclusion(
 
 
 def not_found(question: Question, plan: Plan, team: Team, caveat: str = "") -> Conclusion:
-    """It quotes nothing: the nearest passages were read, and found not to answer."""
+    """It quotes nothing: a passage that does not answer could be taken for the rule."""
     text = joined(
         plan.language, wording.NOT_FOUND(plan.language), caveat, whom_to_ask(question, plan, team)
     )
